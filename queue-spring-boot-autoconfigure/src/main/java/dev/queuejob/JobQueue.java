@@ -1,0 +1,101 @@
+package dev.queuejob;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Adds jobs to one queue and manages them. Inject it by payload type, adding
+ * {@code @Qualifier("queue-name")} when two queues share that type, or get it from
+ * {@link JobQueues}. It is thread-safe.
+ * <p>
+ * An operation that the queue's backend cannot perform throws
+ * {@link UnsupportedByBackendException}. A failure of the store is thrown as one of
+ * Spring's {@code DataAccessException}s.
+ *
+ * @param <T> the payload type
+ */
+public interface JobQueue<T> {
+
+	/** Returns the queue's name. */
+	String name();
+
+	/**
+	 * Adds a job. It is stored when this method returns or, inside a transaction, when
+	 * that transaction commits.
+	 * @return the job's id
+	 */
+	String enqueue(T payload);
+
+	/**
+	 * Adds a job for each payload, far faster than one by one.
+	 * @return the ids, in the order of the payloads
+	 */
+	List<String> enqueueAll(Collection<? extends T> payloads);
+
+	/** Starts a request for a job with a delay, a priority or a key. */
+	JobRequest job(T payload);
+
+	/** Finds a job that is unfinished, dead, or finished within the retention. */
+	Optional<JobInfo> find(String id);
+
+	/** Finds the latest job that was enqueued with this unique key or replace key. */
+	Optional<JobInfo> findByKey(String key);
+
+	/**
+	 * Lists waiting and running jobs in running order, and finished ones latest first.
+	 * @param limit at most 1,000
+	 */
+	List<JobInfo> list(JobState state, int offset, int limit);
+
+	/** Counts jobs by state, leaving out the states that the backend cannot count. */
+	Map<JobState, Long> counts();
+
+	/** Cancels a waiting job, or asks a running one to stop. */
+	CancelResult cancel(String id);
+
+	/** Cancels the job that {@link #findByKey} finds. */
+	CancelResult cancelByKey(String key);
+
+	/**
+	 * Changes the priority of a waiting job.
+	 * @return {@code false} if no such job is waiting
+	 */
+	boolean reprioritize(String id, int priority);
+
+	/**
+	 * Changes when a waiting job is due.
+	 * @return {@code false} if no such job is waiting
+	 */
+	boolean reschedule(String id, Instant dueAt);
+
+	/**
+	 * Makes a dead letter ready again, with a full set of attempts.
+	 * @return {@code false} if there is no such dead letter
+	 */
+	boolean retry(String id);
+
+	/**
+	 * Makes every dead letter ready again.
+	 * @return how many there were
+	 */
+	long retryDead();
+
+	/**
+	 * Deletes every dead letter.
+	 * @return how many there were
+	 */
+	long purgeDead();
+
+	/**
+	 * Stops every node from taking this queue's jobs until {@link #resume()}. Running
+	 * jobs finish, and enqueueing goes on.
+	 */
+	void pause();
+
+	/** Ends a {@link #pause()}. */
+	void resume();
+
+}

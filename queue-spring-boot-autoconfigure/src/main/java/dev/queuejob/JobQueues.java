@@ -1,0 +1,21 @@
+package dev.queuejob;
+
+import org.springframework.core.ParameterizedTypeReference;
+
+/**
+ * Gives access to any queue by name, including those whose handler lives in another
+ * application.
+ */
+public interface JobQueues {
+
+	/**
+	 * Returns the queue with this name.
+	 * @throws IllegalArgumentException if the name is invalid, or if the queue's handler
+	 * in this application takes another type
+	 */
+	<T> JobQueue<T> get(String name, Class<T> payloadType);
+
+	/** Like {@link #get(String, Class)}, for a generic payload type. */
+	<T> JobQueue<T> get(String name, ParameterizedTypeReference<T> payloadType);
+
+}

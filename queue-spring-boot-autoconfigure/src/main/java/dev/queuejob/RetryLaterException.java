@@ -1,0 +1,23 @@
+package dev.queuejob;
+
+import java.time.Duration;
+
+import dev.queuejob.support.Limits;
+
+/** Thrown by a handler to run its job again later without spending an attempt. */
+public class RetryLaterException extends RuntimeException {
+
+	private final Duration delay;
+
+	/** Asks for another run after {@code delay}, which is at most four years. */
+	public RetryLaterException(Duration delay) {
+		super("Retry in " + delay, null, false, false);
+		this.delay = Limits.delay(delay);
+	}
+
+	/** Returns how long the job waits. */
+	public Duration getDelay() {
+		return delay;
+	}
+
+}

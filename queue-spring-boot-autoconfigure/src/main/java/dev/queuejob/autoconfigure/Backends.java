@@ -1,0 +1,83 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import dev.queuejob.client.Destination;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.support.QueueSetupException;
+
+/** Decides which store each queue uses. */
+final class Backends {
+
+	private final Map<Backend, AvailableBackend> available = new EnumMap<>(Backend.class);
+
+	private final Map<Backend, Destination> opened = new ConcurrentHashMap<>();
+
+	private final Settings settings;
+
+	private final Backend byDefault;
+
+	Backends(List<AvailableBackend> backends, Settings settings) {
+		backends.forEach((backend) -> available.put(backend.backend(), backend));
+		this.settings = settings;
+		Backend chosen = settings.properties().backend();
+		this.byDefault = (chosen != null) ? require(chosen, "queue.backend") : theOnlyOne();
+	}
+
+	private Backend theOnlyOne() {
+		if (available.isEmpty()) {
+			throw new QueueSetupException("There is nowhere to keep jobs.",
+					Stream.of(Backend.values())
+						.map(Backend::dependency)
+						.collect(Collectors.joining("; or ", "Add ", ".")));
+		}
+		if (available.size() > 1) {
+			throw new QueueSetupException("Jobs could be kept in any of " + available.keySet() + ".",
+					"Set queue.backend to one of them.");
+		}
+		return available.keySet().iterator().next();
+	}
+
+	private Backend require(Backend backend, String property) {
+		if (!available.containsKey(backend)) {
+			throw new QueueSetupException(
+					property + " is " + backend + ", but the application has no connection for it.",
+					"Add " + backend.dependency() + ", or choose another backend.");
+		}
+		return backend;
+	}
+
+	Backend of(String queue) {
+		Backend own = settings.ofQueue(queue).backend();
+		return (own != null) ? require(own, "queue.queues." + queue + ".backend") : byDefault;
+	}
+
+	Destination destinationOf(String queue) {
+		return open(of(queue));
+	}
+
+	/**
+	 * Opens every store that the properties name, so that a mistake in one stops the
+	 * start-up.
+	 */
+	void openConfigured() {
+		open(byDefault);
+		settings.properties().queues().forEach((queue, own) -> {
+			if (own.backend() != null) {
+				open(require(own.backend(), "queue.queues." + queue + ".backend"));
+			}
+		});
+	}
+
+	private Destination open(Backend backend) {
+		JobStore store = Objects.requireNonNull(available.get(backend)).store().get();
+		return opened.computeIfAbsent(backend, (key) -> new Destination(store));
+	}
+
+}

@@ -1,0 +1,89 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.List;
+
+import dev.queuejob.PayloadCodec;
+import dev.queuejob.QueueJob;
+import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.handler.JobMethod;
+import dev.queuejob.handler.MethodJobHandler;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.TransactionalStore;
+import dev.queuejob.worker.JobHandler;
+import dev.queuejob.worker.QueueBinding;
+import dev.queuejob.worker.QueuePolicy;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.BeanFactory;
+
+/** Binds each {@link QueueJob} method to its store and its settings. */
+final class HandledQueues implements QueueSource {
+
+	private final JobMethods methods;
+
+	private final Settings settings;
+
+	private final Backends backends;
+
+	private final QueueRegistry registry;
+
+	private final PayloadCodec codec;
+
+	private final BeanFactory beans;
+
+	HandledQueues(JobMethods methods, Settings settings, Backends backends, QueueRegistry registry, PayloadCodec codec,
+			BeanFactory beans) {
+		this.methods = methods;
+		this.settings = settings;
+		this.backends = backends;
+		this.registry = registry;
+		this.codec = codec;
+		this.beans = beans;
+	}
+
+	@Override
+	public List<QueueBinding> bindings() {
+		return methods.all().stream().map(this::bind).toList();
+	}
+
+	private QueueBinding bind(JobMethod method) {
+		registry.named(method.queue());
+		JobStore store = backends.destinationOf(method.queue()).store();
+		JobHandler handler = new MethodJobHandler(method, beans, codec);
+		HandlerTransactions transactions = method.annotation().transactional() ? transactions(method, store) : null;
+		try {
+			PolicyLayers layers = new PolicyLayers(method.queue(), layerOf(method.annotation()), settings);
+			QueuePolicy policy = layers.resolve(
+					(transactions != null) ? transactions.defaultConcurrency() : PolicyLayers.DEFAULT_CONCURRENCY,
+					method.shape() != JobMethod.Shape.ONE, List.of(method.annotation().noRetryFor()));
+			return new QueueBinding(policy, store, handler,
+					(transactions != null) ? transactions.operations(!layers.hasChosenConcurrency()) : null);
+		}
+		catch (IllegalArgumentException ex) {
+			throw method.target()
+				.mistake("has a bad setting: " + ex.getMessage(),
+						"Correct its @QueueJob, or the properties under queue.queues." + method.queue() + ".");
+		}
+	}
+
+	private HandlerTransactions transactions(JobMethod method, JobStore store) {
+		if (!(store instanceof TransactionalStore)) {
+			throw method.target()
+				.mistake("is transactional, but the " + store.backend() + " backend cannot join a database transaction",
+						"Set queue.queues." + method.queue()
+								+ ".backend=jpa, or use @Transactional and make the handler safe to repeat.");
+		}
+		return beans.getBean(HandlerTransactions.class);
+	}
+
+	private QueueSettings layerOf(QueueJob job) {
+		return QueueSettings.ofAnnotation(ifSet(job.concurrency()), ifSet(job.batchSize()),
+				settings.duration("timeout", job.timeout()), ifSet(job.maxAttempts()),
+				settings.duration("backoff", job.backoff()));
+	}
+
+	private static @Nullable Integer ifSet(int value) {
+		return (value != QueueJob.UNSET) ? value : null;
+	}
+
+}

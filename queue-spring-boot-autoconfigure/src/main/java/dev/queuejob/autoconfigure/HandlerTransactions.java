@@ -1,0 +1,70 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.concurrent.Semaphore;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.transaction.CannotCreateTransactionException;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionCallback;
+import org.springframework.transaction.support.TransactionOperations;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * The transactions that surround handlers. Each holds a pooled connection for a whole
+ * run, so by default all of them together get half of what the worker leaves of the pool.
+ */
+final class HandlerTransactions {
+
+	private final TransactionTemplate template;
+
+	private final int share;
+
+	private final Semaphore permits;
+
+	HandlerTransactions(PlatformTransactionManager transactionManager, int sparePoolSize) {
+		this.template = new TransactionTemplate(transactionManager);
+		// Under a snapshot, completing a job whose lease has been renewed would be a
+		// conflict.
+		this.template.setIsolationLevel(TransactionDefinition.ISOLATION_READ_COMMITTED);
+		this.share = Math.max(1, sparePoolSize / 2);
+		this.permits = new Semaphore(share, true);
+	}
+
+	int defaultConcurrency() {
+		return Math.min(share, PolicyLayers.DEFAULT_CONCURRENCY);
+	}
+
+	/**
+	 * Returns the way to run a queue's handler.
+	 * @param rationed whether it counts against the shared half of the pool
+	 */
+	TransactionOperations operations(boolean rationed) {
+		return !rationed ? template : new TransactionOperations() {
+
+			@Override
+			public <T extends @Nullable Object> T execute(TransactionCallback<T> action) {
+				acquire();
+				try {
+					return template.execute(action);
+				}
+				finally {
+					permits.release();
+				}
+			}
+
+		};
+	}
+
+	private void acquire() {
+		try {
+			permits.acquire();
+		}
+		catch (InterruptedException ex) {
+			throw new CannotCreateTransactionException("Interrupted while waiting for other handlers' transactions",
+					ex);
+		}
+	}
+
+}

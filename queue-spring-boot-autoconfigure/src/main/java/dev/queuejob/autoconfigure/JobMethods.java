@@ -1,0 +1,80 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.QueueJob;
+import dev.queuejob.handler.JobMethod;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.AutowireCandidateQualifier;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.env.Environment;
+
+/**
+ * The application's {@link QueueJob} methods. They are searched for twice: among the bean
+ * definitions, to define an injectable {@link JobQueue} for each, and again among the
+ * finished beans, whose classes may have more.
+ */
+final class JobMethods implements BeanFactoryPostProcessor, SmartInitializingSingleton {
+
+	private final Environment environment;
+
+	private @Nullable ConfigurableListableBeanFactory beans;
+
+	private volatile Map<String, JobMethod> methods = Map.of();
+
+	JobMethods(Environment environment) {
+		this.environment = environment;
+	}
+
+	@Override
+	public void postProcessBeanFactory(ConfigurableListableBeanFactory beanFactory) {
+		beans = beanFactory;
+		search();
+		BeanDefinitionRegistry registry = (BeanDefinitionRegistry) beanFactory;
+		for (JobMethod method : methods.values()) {
+			String beanName = "jobQueue." + method.queue();
+			if (!registry.containsBeanDefinition(beanName)) {
+				registry.registerBeanDefinition(beanName, queueDefinition(method));
+			}
+		}
+	}
+
+	private static RootBeanDefinition queueDefinition(JobMethod method) {
+		RootBeanDefinition definition = new RootBeanDefinition();
+		definition.setTargetType(ResolvableType.forClassWithGenerics(JobQueue.class, method.payloadType()));
+		definition.setFactoryBeanName(QueueAutoConfiguration.REGISTRY);
+		definition.setUniqueFactoryMethodName("named");
+		definition.getConstructorArgumentValues().addIndexedArgumentValue(0, method.queue());
+		definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, method.queue()));
+		return definition;
+	}
+
+	@Override
+	public void afterSingletonsInstantiated() {
+		search();
+	}
+
+	private void search() {
+		methods = JobMethod.findAll(Objects.requireNonNull(beans), environment::resolveRequiredPlaceholders);
+	}
+
+	Collection<JobMethod> all() {
+		return methods.values();
+	}
+
+	Optional<ResolvableType> payloadTypeOf(String queue) {
+		return Optional.ofNullable(methods.get(queue)).map(JobMethod::payloadType);
+	}
+
+}

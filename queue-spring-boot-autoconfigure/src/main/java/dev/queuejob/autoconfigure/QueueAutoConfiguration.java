@@ -1,0 +1,93 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+
+import dev.queuejob.JobInterceptor;
+import dev.queuejob.PayloadCodec;
+import dev.queuejob.client.JsonPayloadCodec;
+import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.worker.QueueBinding;
+import dev.queuejob.worker.WorkerOptions;
+import dev.queuejob.worker.Workers;
+import tools.jackson.databind.JacksonModule;
+
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.thread.Threading;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
+
+/** Sets up queues and workers on whichever backends the application has. */
+@AutoConfiguration
+public final class QueueAutoConfiguration {
+
+	static final String REGISTRY = "queueRegistry";
+
+	@Bean
+	static JobMethods queueJobMethods(Environment environment) {
+		return new JobMethods(environment);
+	}
+
+	@Bean
+	Settings queueSettings(Environment environment) {
+		return new Settings(environment);
+	}
+
+	@Bean
+	Backends queueBackends(ObjectProvider<AvailableBackend> available, Settings settings) {
+		return new Backends(available.stream().toList(), settings);
+	}
+
+	@Bean
+	@ConditionalOnMissingBean
+	PayloadCodec queuePayloadCodec(ObjectProvider<JacksonModule> modules) {
+		return new JsonPayloadCodec(modules.orderedStream().toList());
+	}
+
+	@Bean(REGISTRY)
+	QueueRegistry queueRegistry(Backends backends, JobMethods methods, PayloadCodec codec, Settings settings) {
+		return new QueueRegistry(backends::destinationOf, methods::payloadTypeOf, codec,
+				settings.properties().maxPayloadSize());
+	}
+
+	@Bean
+	QueueSource queueHandledQueues(JobMethods methods, Settings settings, Backends backends, QueueRegistry registry,
+			PayloadCodec codec, BeanFactory beans) {
+		return new HandledQueues(methods, settings, backends, registry, codec, beans);
+	}
+
+	@Bean
+	Workers queueWorkers(ObjectProvider<QueueSource> sources, ObjectProvider<JobInterceptor> interceptors,
+			Backends backends, Settings settings, ApplicationContext context) {
+		QueueProperties.Worker worker = settings.properties().worker();
+		ThreadFactory threads = handlerThreads(context);
+		return new Workers(() -> {
+			backends.openConfigured();
+			// Bound even where they will not run, so that a mistake shows on every node.
+			List<QueueBinding> bindings = sources.orderedStream()
+				.flatMap((source) -> source.bindings().stream())
+				.toList();
+			return worker.enabled() ? bindings : List.of();
+		}, () -> new WorkerOptions(worker.shutdownTimeout(), threads, interceptors.orderedStream().toList(), context));
+	}
+
+	private static ThreadFactory handlerThreads(ApplicationContext context) {
+		AtomicInteger count = new AtomicInteger();
+		ThreadFactory factory = Threading.VIRTUAL.isActive(context.getEnvironment())
+				? new VirtualThreadTaskExecutor("queue-job-").getVirtualThreadFactory()
+				: (task) -> new Thread(null, task, "queue-job-" + count.incrementAndGet(), 0, false);
+		return (task) -> {
+			Thread thread = factory.newThread(task);
+			thread.setDaemon(true);
+			thread.setContextClassLoader(context.getClassLoader());
+			return thread;
+		};
+	}
+
+}

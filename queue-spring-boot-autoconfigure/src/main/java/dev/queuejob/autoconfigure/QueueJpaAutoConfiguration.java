@@ -1,0 +1,133 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.List;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.store.jdbc.Database;
+import dev.queuejob.store.jdbc.JdbcJobStore;
+import dev.queuejob.store.jdbc.Schema;
+import dev.queuejob.support.QueueSetupException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
+import org.springframework.beans.factory.NoSuchBeanDefinitionException;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.NamedBeanHolder;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.jdbc.metadata.CompositeDataSourcePoolMetadataProvider;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadata;
+import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
+import org.springframework.boot.sql.init.dependency.DatabaseInitializationDependencyConfigurer;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.StringUtils;
+
+/** Offers the {@code jpa} backend to an application that has a {@link DataSource}. */
+@AutoConfiguration(afterName = { "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration",
+		"org.springframework.boot.jdbc.autoconfigure.JndiDataSourceAutoConfiguration" })
+@ConditionalOnClass(DataSourcePoolMetadata.class)
+@ConditionalOnBean(DataSource.class)
+@Import(DatabaseInitializationDependencyConfigurer.class)
+public final class QueueJpaAutoConfiguration {
+
+	private static final Logger logger = LoggerFactory.getLogger(QueueJpaAutoConfiguration.class);
+
+	private static final int RESERVED_CONNECTIONS = 2;
+
+	private static final String DATABASE = "queueDatabase";
+
+	private final ConfigurableListableBeanFactory beans;
+
+	private final QueueJpaProperties properties;
+
+	private final String namespace;
+
+	QueueJpaAutoConfiguration(ConfigurableListableBeanFactory beans, Settings settings) {
+		this.beans = beans;
+		this.properties = settings.bind("queue.jpa", QueueJpaProperties.class);
+		this.namespace = settings.properties().namespace();
+	}
+
+	@Bean
+	AvailableBackend queueJpaBackend(ObjectProvider<JdbcJobStore> store) {
+		return new AvailableBackend(Backend.JPA, store::getObject);
+	}
+
+	@Bean(DATABASE)
+	@Lazy
+	@DependsOnDatabaseInitialization
+	Database queueDatabase() {
+		NamedBeanHolder<DataSource> dataSource = dataSource();
+		int poolSize = poolSize(dataSource.getBeanInstance());
+		if (poolSize <= RESERVED_CONNECTIONS) {
+			throw new QueueSetupException(
+					"The connection pool holds " + poolSize + ", and Queue keeps up to " + RESERVED_CONNECTIONS
+							+ " connections for itself.",
+					"Raise the pool's size (spring.datasource.hikari.maximum-pool-size) to at least "
+							+ (RESERVED_CONNECTIONS + 1) + ".");
+		}
+		// Makes Spring close the pool after us.
+		beans.registerDependentBean(dataSource.getBeanName(), DATABASE);
+		logger.info("Keeping up to {} connections of '{}' for claims, leases and results", RESERVED_CONNECTIONS,
+				dataSource.getBeanName());
+		return new Database(dataSource.getBeanInstance(), namespace);
+	}
+
+	@Bean
+	@Lazy
+	JdbcJobStore queueJdbcJobStore(Database database) {
+		switch (properties.initializeSchema()) {
+			case ALWAYS -> new Schema(database).migrate();
+			case NEVER -> new Schema(database).verify();
+		}
+		return new JdbcJobStore(database);
+	}
+
+	@Bean
+	@Lazy
+	HandlerTransactions queueHandlerTransactions() {
+		return new HandlerTransactions(
+				choose(PlatformTransactionManager.class, properties.transactionManager(),
+						"queue.jpa.transaction-manager")
+					.getBeanInstance(),
+				poolSize(dataSource().getBeanInstance()) - RESERVED_CONNECTIONS);
+	}
+
+	private NamedBeanHolder<DataSource> dataSource() {
+		return choose(DataSource.class, properties.dataSource(), "queue.jpa.data-source");
+	}
+
+	private <T> NamedBeanHolder<T> choose(Class<T> type, @Nullable String name, String property) {
+		try {
+			return StringUtils.hasText(name) ? new NamedBeanHolder<>(name, beans.getBean(name, type))
+					: beans.resolveNamedBean(type);
+		}
+		catch (NoSuchBeanDefinitionException | BeanNotOfRequiredTypeException ex) {
+			throw new QueueSetupException(
+					"It is not clear which " + type.getSimpleName() + " is for jobs: " + ex.getMessage() + ".",
+					"Set " + property + " to one of " + List.of(beans.getBeanNamesForType(type)) + ".");
+		}
+	}
+
+	/**
+	 * Returns the pool's largest size, or the largest number if it has none or does not
+	 * tell.
+	 */
+	private int poolSize(DataSource dataSource) {
+		DataSourcePoolMetadata pool = new CompositeDataSourcePoolMetadataProvider(
+				beans.getBeansOfType(DataSourcePoolMetadataProvider.class).values())
+			.getDataSourcePoolMetadata(dataSource);
+		Integer max = (pool != null) ? pool.getMax() : null;
+		return (max != null && max > 0) ? max : Integer.MAX_VALUE;
+	}
+
+}

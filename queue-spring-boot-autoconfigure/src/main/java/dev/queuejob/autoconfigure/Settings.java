@@ -1,0 +1,77 @@
+package dev.queuejob.autoconfigure;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
+import org.springframework.boot.context.properties.bind.PropertySourcesPlaceholdersResolver;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.convert.DurationStyle;
+import org.springframework.core.env.Environment;
+
+/**
+ * Reads properties and annotation values, forgiving stray spaces and the case of units.
+ */
+final class Settings {
+
+	private static final Pattern QUANTITY = Pattern.compile("(\\d+)\\s*([a-zA-Z]{1,2})");
+
+	private final Environment environment;
+
+	private final Binder binder;
+
+	private final QueueProperties properties;
+
+	Settings(Environment environment) {
+		PlaceholdersResolver placeholders = new PropertySourcesPlaceholdersResolver(environment);
+		this.environment = environment;
+		this.binder = new Binder(ConfigurationPropertySources.get(environment), (value) -> {
+			Object resolved = placeholders.resolvePlaceholders(value);
+			return (resolved instanceof String text) ? tidy(text) : resolved;
+		});
+		this.properties = bind("queue", QueueProperties.class);
+	}
+
+	private static String tidy(String value) {
+		Matcher quantity = QUANTITY.matcher(value.strip());
+		return quantity.matches() ? quantity.group(1) + quantity.group(2).toUpperCase(Locale.ROOT) : value.strip();
+	}
+
+	QueueProperties properties() {
+		return properties;
+	}
+
+	<T> T bind(String prefix, Class<T> type) {
+		return binder.bindOrCreate(prefix, type);
+	}
+
+	/**
+	 * Binds by name rather than looking in the map, so that environment variables match
+	 * too.
+	 */
+	QueueSettings ofQueue(String queue) {
+		return bind("queue.queues." + queue, QueueSettings.class);
+	}
+
+	/**
+	 * Reads a duration in an annotation.
+	 * @return {@code null} for an empty value
+	 * @throws IllegalArgumentException if it is not a duration
+	 */
+	@Nullable Duration duration(String attribute, String value) {
+		String text = tidy(environment.resolveRequiredPlaceholders(value));
+		try {
+			return text.isEmpty() ? null : DurationStyle.detectAndParse(text);
+		}
+		catch (IllegalArgumentException ex) {
+			throw new IllegalArgumentException(
+					attribute + " = \"" + value + "\" is not a duration such as 30s, 5m or PT30S", ex);
+		}
+	}
+
+}

@@ -1,0 +1,52 @@
+package dev.queuejob.client;
+
+import java.util.List;
+
+import dev.queuejob.store.AfterCommit;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.TransactionalStore;
+
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** The way into one store: in the caller's transaction, after it, or at once. */
+public final class Destination {
+
+	private final JobStore store;
+
+	private final GroupedWrites groupedWrites;
+
+	public Destination(JobStore store) {
+		this.store = store;
+		this.groupedWrites = new GroupedWrites(store);
+	}
+
+	public JobStore store() {
+		return store;
+	}
+
+	List<String> send(List<NewJob> jobs) {
+		jobs.forEach(store::check);
+		if (store instanceof TransactionalStore transactional && transactional.joinsCurrentTransaction()) {
+			return store.enqueue(jobs);
+		}
+		if (AfterCommit.isPossible()) {
+			AfterCommit.run(() -> store.enqueue(jobs));
+			return jobs.stream().map(NewJob::id).toList();
+		}
+		if (jobs.size() == 1 && canJoinGroup(jobs.get(0))) {
+			groupedWrites.write(jobs.get(0));
+			return List.of(jobs.get(0).id());
+		}
+		return store.enqueue(jobs);
+	}
+
+	/**
+	 * A job with a key may wait for another transaction, which must not hold up a group.
+	 * A caller that holds a connection must not wait for a group that needs one.
+	 */
+	private static boolean canJoinGroup(NewJob job) {
+		return job.key() == null && TransactionSynchronizationManager.getResourceMap().isEmpty();
+	}
+
+}

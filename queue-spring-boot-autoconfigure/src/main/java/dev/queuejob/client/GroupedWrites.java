@@ -1,0 +1,100 @@
+package dev.queuejob.client;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.support.Limits;
+
+/**
+ * Joins concurrent single enqueues into one write. Nobody waits for a group to fill: a
+ * caller that finds no write in progress makes one, and those who arrive meanwhile form
+ * the next.
+ */
+final class GroupedWrites {
+
+	private final JobStore store;
+
+	private final Deque<Request> waiting = new ArrayDeque<>();
+
+	private boolean writing;
+
+	GroupedWrites(JobStore store) {
+		this.store = store;
+	}
+
+	/** Returns once the job is stored. */
+	void write(NewJob job) {
+		Request request = new Request(job, new CompletableFuture<>());
+		Turn turn = join(request) ? Turn.LEAD : request.turn().join();
+		if (turn == Turn.LEAD) {
+			turn = lead();
+		}
+		if (turn == Turn.ALONE) {
+			store.enqueue(List.of(job));
+		}
+	}
+
+	private synchronized boolean join(Request request) {
+		waiting.add(request);
+		boolean first = !writing;
+		writing = true;
+		return first;
+	}
+
+	/**
+	 * If a group fails, each caller tries alone, so that one bad job fails only its own.
+	 */
+	private Turn lead() {
+		List<Request> group = takeGroup();
+		Turn result = Turn.ALONE;
+		try {
+			store.enqueue(group.stream().map(Request::job).toList());
+			result = Turn.DONE;
+		}
+		catch (RuntimeException ex) {
+			if (group.size() == 1) {
+				throw ex;
+			}
+		}
+		finally {
+			for (Request request : group) {
+				request.turn().complete(result);
+			}
+			passLead();
+		}
+		return result;
+	}
+
+	private synchronized List<Request> takeGroup() {
+		List<Request> group = new ArrayList<>();
+		long bytes = 0;
+		while (!waiting.isEmpty() && group.size() < Limits.MAX_BATCH && bytes < Batches.MAX_BYTES) {
+			bytes += waiting.getFirst().job().payload().length;
+			group.add(waiting.removeFirst());
+		}
+		return group;
+	}
+
+	private synchronized void passLead() {
+		writing = !waiting.isEmpty();
+		if (writing) {
+			waiting.getFirst().turn().complete(Turn.LEAD);
+		}
+	}
+
+	private enum Turn {
+
+		LEAD, DONE, ALONE
+
+	}
+
+	private record Request(NewJob job, CompletableFuture<Turn> turn) {
+	}
+
+}

@@ -1,0 +1,87 @@
+package dev.queuejob.client;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobQueues;
+import dev.queuejob.PayloadCodec;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.support.Limits;
+
+import org.springframework.core.ParameterizedTypeReference;
+import org.springframework.core.ResolvableType;
+import org.springframework.util.Assert;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.unit.DataSize;
+
+/** Hands out queues by name, and remembers which ones this application uses. */
+public final class QueueRegistry implements JobQueues {
+
+	private final Function<String, Destination> destinations;
+
+	private final Function<String, Optional<ResolvableType>> handledTypes;
+
+	private final PayloadCodec codec;
+
+	private final DataSize maxPayloadSize;
+
+	private final Map<String, Destination> known = new ConcurrentHashMap<>();
+
+	/**
+	 * Starts with no queues.
+	 * @param destinations gives the store of a queue
+	 * @param handledTypes gives the payload type of a queue's handler in this application
+	 */
+	public QueueRegistry(Function<String, Destination> destinations,
+			Function<String, Optional<ResolvableType>> handledTypes, PayloadCodec codec, DataSize maxPayloadSize) {
+		this.destinations = destinations;
+		this.handledTypes = handledTypes;
+		this.codec = codec;
+		this.maxPayloadSize = maxPayloadSize;
+	}
+
+	@Override
+	public <T> JobQueue<T> get(String name, Class<T> payloadType) {
+		return get(name, ResolvableType.forClass(ClassUtils.resolvePrimitiveIfNecessary(payloadType)));
+	}
+
+	@Override
+	public <T> JobQueue<T> get(String name, ParameterizedTypeReference<T> payloadType) {
+		return get(name, ResolvableType.forType(payloadType));
+	}
+
+	/**
+	 * Returns a queue with the payload type of its handler here, or any type if it has
+	 * none.
+	 */
+	public JobQueue<?> named(String name) {
+		return get(name, handledTypes.apply(name).orElse(ResolvableType.forClass(Object.class)));
+	}
+
+	private <T> JobQueue<T> get(String name, ResolvableType asked) {
+		ResolvableType type = handledTypes.apply(Limits.queueName(name)).orElse(asked);
+		Assert.isTrue(type.isAssignableFrom(asked),
+				() -> "The handler of queue '" + name + "' takes " + type + ", not " + asked);
+		Destination destination = known.get(name);
+		if (destination == null) {
+			// Not computeIfAbsent: opening a store creates beans, which may ask for
+			// queues.
+			destination = destinations.apply(name);
+			known.put(name, destination);
+		}
+		return new StoredQueue<>(new PayloadEncoder(name, type, codec, maxPayloadSize), destination);
+	}
+
+	/** Returns the store of each queue that has been asked for, by name. */
+	public SortedMap<String, JobStore> stores() {
+		SortedMap<String, JobStore> stores = new TreeMap<>();
+		known.forEach((name, destination) -> stores.put(name, destination.store()));
+		return stores;
+	}
+
+}

@@ -1,0 +1,122 @@
+package dev.queuejob.handler;
+
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobBatch;
+import dev.queuejob.JobContext;
+import dev.queuejob.QueueJob;
+import dev.queuejob.support.Limits;
+
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.GenericTypeResolver;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.util.ClassUtils;
+
+/**
+ * A {@link QueueJob} method whose signature makes sense.
+ *
+ * @param queue the name of its queue
+ * @param target the method
+ * @param annotation its annotation
+ * @param payloadType the type of one job's payload
+ * @param shape how it takes its jobs
+ */
+public record JobMethod(String queue, BeanMethod target, QueueJob annotation, ResolvableType payloadType, Shape shape) {
+
+	/**
+	 * Finds an application's handlers, by queue name.
+	 * @param placeholders resolves the placeholders in a name
+	 */
+	public static Map<String, JobMethod> findAll(ConfigurableListableBeanFactory beans,
+			UnaryOperator<String> placeholders) {
+		Map<String, JobMethod> methods = new TreeMap<>();
+		for (BeanMethod target : BeanMethod.annotatedWith(QueueJob.class, beans)) {
+			JobMethod method = of(target, placeholders);
+			JobMethod other = methods.put(method.queue(), method);
+			if (other != null) {
+				throw target.mistake("handles queue '" + method.queue() + "', and so does " + other.target(),
+						"A queue has one handler. Give one of them another queue name.");
+			}
+		}
+		return methods;
+	}
+
+	private static JobMethod of(BeanMethod target, UnaryOperator<String> placeholders) {
+		QueueJob annotation = Objects
+			.requireNonNull(AnnotatedElementUtils.findMergedAnnotation(target.method(), QueueJob.class));
+		ResolvableType parameter = payloadParameter(target);
+		Shape shape = Shape.ONE;
+		if (parameter.toClass() == JobBatch.class) {
+			shape = Shape.BATCH;
+		}
+		else if (annotation.batchSize() != QueueJob.UNSET && parameter.toClass() == List.class) {
+			shape = Shape.LIST;
+		}
+		else if (annotation.batchSize() > 1) {
+			throw target.mistake("has a batchSize but takes a single payload",
+					"Make its parameter a List<T> or a JobBatch<T>.");
+		}
+		if (annotation.transactional() && MethodCall.returnsFuture(target.method())) {
+			throw target.mistake("is transactional but returns a future, whose work would be outside the transaction",
+					"Do the work in the method itself.");
+		}
+		ResolvableType payload = (shape == Shape.ONE) ? parameter : parameter.getGeneric(0);
+		return new JobMethod(queueName(target, annotation, placeholders), target, annotation, concrete(payload), shape);
+	}
+
+	private static String queueName(BeanMethod target, QueueJob annotation, UnaryOperator<String> placeholders) {
+		try {
+			return Limits.queueName(placeholders.apply(annotation.value()).strip());
+		}
+		catch (IllegalArgumentException ex) {
+			throw target.mistake("has a bad queue name. " + ex.getMessage(), "Change the value of its @QueueJob.");
+		}
+	}
+
+	private static ResolvableType payloadParameter(BeanMethod target) {
+		List<Type> payloads = Stream.of(target.method().getGenericParameterTypes())
+			.filter((type) -> type != JobContext.class)
+			.toList();
+		if (KotlinDetector.isSuspendingFunction(target.method())) {
+			throw target.mistake("is a suspending function, which cannot be awaited",
+					"Wrap its body in runBlocking instead.");
+		}
+		if (payloads.size() != 1) {
+			throw target.mistake("takes " + payloads.size() + " payload parameters",
+					"Give it exactly one, such as a record that holds all it needs, and optionally a JobContext.");
+		}
+		return ResolvableType.forType(GenericTypeResolver.resolveType(payloads.get(0), target.beanClass()));
+	}
+
+	/**
+	 * Returns the type to declare for a primitive, a wildcard or a raw list's element.
+	 */
+	private static ResolvableType concrete(ResolvableType type) {
+		return (type.getType() instanceof ParameterizedType) ? type
+				: ResolvableType.forClass(ClassUtils.resolvePrimitiveIfNecessary(type.toClass()));
+	}
+
+	/** How a handler takes its jobs. */
+	public enum Shape {
+
+		/** One payload. */
+		ONE,
+
+		/** A list of payloads. */
+		LIST,
+
+		/** A {@link JobBatch}. */
+		BATCH
+
+	}
+
+}

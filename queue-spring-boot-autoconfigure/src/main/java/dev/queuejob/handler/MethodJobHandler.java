@@ -1,0 +1,56 @@
+package dev.queuejob.handler;
+
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+
+import dev.queuejob.JobBatch;
+import dev.queuejob.JobContext;
+import dev.queuejob.PayloadCodec;
+import dev.queuejob.QueueJob;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.worker.JobHandler;
+
+import org.springframework.beans.factory.BeanFactory;
+
+/** Runs a queue's jobs through its {@link QueueJob} method. */
+public final class MethodJobHandler implements JobHandler {
+
+	private final JobMethod method;
+
+	private final Class<?>[] parameterTypes;
+
+	private final Type payloadType;
+
+	private final MethodCall call;
+
+	private final PayloadCodec codec;
+
+	public MethodJobHandler(JobMethod method, BeanFactory beans, PayloadCodec codec) {
+		this.method = method;
+		this.parameterTypes = method.target().method().getParameterTypes();
+		this.payloadType = method.payloadType().getType();
+		this.call = new MethodCall(method.target(), beans);
+		this.codec = codec;
+	}
+
+	@Override
+	public Object decode(Delivery delivery) {
+		return codec.decode(delivery.payload(), payloadType);
+	}
+
+	@Override
+	public void handle(JobBatch<Object> jobs) throws Throwable {
+		JobBatch.Item<Object> first = jobs.items().get(0);
+		Object payload = switch (method.shape()) {
+			case ONE -> first.payload();
+			case LIST -> new ArrayList<>(jobs.payloads());
+			case BATCH -> jobs;
+		};
+		Object[] arguments = new Object[parameterTypes.length];
+		for (int i = 0; i < arguments.length; i++) {
+			arguments[i] = (parameterTypes[i] == JobContext.class) ? first.context() : payload;
+		}
+		call.call(arguments);
+	}
+
+}

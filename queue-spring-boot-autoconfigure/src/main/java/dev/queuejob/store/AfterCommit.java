@@ -1,0 +1,67 @@
+package dev.queuejob.store;
+
+import java.util.HashSet;
+import java.util.Set;
+
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Runs an action once the current transaction has committed, unless a rollback to a
+ * savepoint has undone the place where it was asked for.
+ */
+public final class AfterCommit implements TransactionSynchronization {
+
+	private final Runnable action;
+
+	private final Set<Object> laterSavepoints = new HashSet<>();
+
+	private boolean pending = true;
+
+	private AfterCommit(Runnable action) {
+		this.action = action;
+	}
+
+	/**
+	 * Returns whether the thread has a transaction whose outcome is yet to be announced.
+	 */
+	public static boolean isPossible() {
+		return TransactionSynchronizationManager.isActualTransactionActive()
+				&& TransactionSynchronizationManager.isSynchronizationActive();
+	}
+
+	/** Registers the action. What it throws reaches the code that commits. */
+	public static void run(Runnable action) {
+		TransactionSynchronizationManager.registerSynchronization(new AfterCommit(action));
+	}
+
+	@Override
+	public void savepoint(Object savepoint) {
+		laterSavepoints.add(savepoint);
+	}
+
+	@Override
+	public void savepointRollback(Object savepoint) {
+		pending &= laterSavepoints.contains(savepoint);
+	}
+
+	@Override
+	public void afterCommit() {
+		if (pending) {
+			pending = false;
+			action.run();
+		}
+	}
+
+	/**
+	 * Spring skips {@link #afterCommit()} when an earlier callback has thrown, and for
+	 * those registered during that phase.
+	 */
+	@Override
+	public void afterCompletion(int status) {
+		if (status == STATUS_COMMITTED) {
+			afterCommit();
+		}
+	}
+
+}

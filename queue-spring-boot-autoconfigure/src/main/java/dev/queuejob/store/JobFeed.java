@@ -1,0 +1,66 @@
+package dev.queuejob.store;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One worker's line to a store. Different threads survey and claim, renew, and settle at
+ * the same time. Any call may be repeated after a failure.
+ */
+public interface JobFeed extends AutoCloseable {
+
+	/**
+	 * Makes due jobs ready and says what each subscribed queue holds. When there is
+	 * nothing to change, it costs one call however many queues there are. It fails if the
+	 * store is out of reach.
+	 * @param judgeLeases whether to free the jobs whose lease has lapsed, counting a
+	 * crash against each; otherwise leases play no part
+	 */
+	Map<String, Outlook> survey(boolean judgeLeases);
+
+	/**
+	 * Takes ready jobs, by priority and then due time, without waiting for any. A paused
+	 * queue gives none.
+	 * @param maxJobs from 1 to 1,000
+	 * @param maxBytes no job is added once the payloads taken reach this size
+	 */
+	Claim claim(String queue, int maxJobs, int maxBytes);
+
+	/**
+	 * Extends the leases that still hold, and returns each delivery's standing in order.
+	 */
+	List<Standing> renew(List<Delivery> deliveries);
+
+	/**
+	 * Records outcomes and ends their claims. A job that was asked to stop is cancelled
+	 * where it would otherwise wait for another run.
+	 * @param settlements at most 1,000
+	 * @return what became of each, in order
+	 */
+	List<Settled> settle(List<Settlement> settlements);
+
+	@Override
+	void close();
+
+	/** What became of a settlement. */
+	enum Settled {
+
+		/** It is stored. */
+		SAVED,
+
+		/** It changed nothing, because the claim had passed to someone else. */
+		LOST,
+
+		/** An application's open transaction has locked the job. Try again later. */
+		LOCKED
+
+	}
+
+	/** What a renewal learned about a claim. */
+	enum Standing {
+
+		HELD, STOP_REQUESTED, LOST
+
+	}
+
+}

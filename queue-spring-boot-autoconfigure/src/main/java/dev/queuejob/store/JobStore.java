@@ -1,0 +1,57 @@
+package dev.queuejob.store;
+
+import java.util.List;
+
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobState;
+import dev.queuejob.UnsupportedByBackendException;
+import dev.queuejob.support.QueueSetupException;
+
+/** Keeps the jobs of any number of queues. Thread-safe. */
+public interface JobStore {
+
+	/** Returns the backend's name as users write it in {@code queue.backend}. */
+	String backend();
+
+	/**
+	 * Refuses a job that this store could not honour. It runs on the caller's thread,
+	 * before a write that may be put off until a commit.
+	 * @throws UnsupportedByBackendException with the way out
+	 */
+	void check(NewJob job);
+
+	/**
+	 * Stores jobs durably and wakes their workers.
+	 * @return for each job its own id, or the id of the job that holds its key
+	 */
+	List<String> enqueue(List<NewJob> jobs);
+
+	/**
+	 * Prepares to deliver the jobs of these queues to one worker.
+	 * @throws QueueSetupException if a subscription asks for what the store cannot do
+	 */
+	JobFeed open(List<Subscription> subscriptions, Wakeups wakeups);
+
+	/**
+	 * Describes a queue.
+	 * @param countLimit where counting a state may stop, if counting takes time
+	 */
+	QueueStatus status(String queue, long countLimit);
+
+	/** Lists jobs as {@link JobQueue#list} does. */
+	List<JobInfo> list(String queue, JobState state, int offset, int limit);
+
+	/** Pauses or resumes a queue on every node, lastingly. */
+	void setPaused(String queue, boolean paused);
+
+	/** Makes one dead letter ready with no attempts or crashes, keeping its errors. */
+	boolean retry(String queue, String id);
+
+	/** Retries the dead letters that exist now, and returns their number. */
+	long retryDead(String queue);
+
+	/** Deletes the dead letters that exist now, and returns their number. */
+	long purgeDead(String queue);
+
+}

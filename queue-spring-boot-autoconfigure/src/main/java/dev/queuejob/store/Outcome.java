@@ -1,0 +1,46 @@
+package dev.queuejob.store;
+
+import java.time.Duration;
+import java.util.List;
+
+import dev.queuejob.JobError;
+
+/** What becomes of a claimed job. */
+public sealed interface Outcome {
+
+	/** The job succeeded. */
+	Outcome DONE = new Done();
+
+	/** The job goes back to its place in the queue. */
+	Outcome HAND_BACK = new Release(Duration.ZERO);
+
+	/** The job succeeded, which spends the attempt. */
+	record Done() implements Outcome {
+	}
+
+	/**
+	 * The attempt is spent and another follows.
+	 *
+	 * @param delay how long the job waits
+	 * @param errors replaces its recent failures
+	 */
+	record Retry(Duration delay, List<JobError> errors) implements Outcome {
+	}
+
+	/**
+	 * The attempt is spent and the job becomes a dead letter.
+	 *
+	 * @param errors replaces its recent failures
+	 */
+	record Dead(List<JobError> errors) implements Outcome {
+	}
+
+	/**
+	 * The job waits again, and no attempt is spent.
+	 *
+	 * @param delay how long it waits; with zero it keeps its due time and so its place
+	 */
+	record Release(Duration delay) implements Outcome {
+	}
+
+}

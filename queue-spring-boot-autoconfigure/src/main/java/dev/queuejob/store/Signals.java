@@ -1,0 +1,111 @@
+package dev.queuejob.store;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+import dev.queuejob.support.Loop;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.StringUtils;
+
+/**
+ * Spreads wake-ups: to this node's workers at once, and to other nodes from a thread of
+ * its own, coalesced, so that no enqueue waits for them.
+ */
+public final class Signals implements AutoCloseable {
+
+	/** The first signal leaves at once. Those that follow it closely leave together. */
+	private static final long GAP = TimeUnit.MILLISECONDS.toNanos(3);
+
+	private static final int SIGNALS_PER_MESSAGE = 50;
+
+	private final String node = Long.toHexString(ThreadLocalRandom.current().nextLong());
+
+	private final List<Wakeups> listeners = new CopyOnWriteArrayList<>();
+
+	private final Set<Signal> unsent = ConcurrentHashMap.newKeySet();
+
+	private final @Nullable Loop sender;
+
+	/**
+	 * Starts with no listeners.
+	 * @param broadcast gets a message of under 6,000 ASCII characters to {@link #receive}
+	 * on other nodes; {@code null} if the store has no way to
+	 */
+	public Signals(String backend, @Nullable Consumer<String> broadcast) {
+		this.sender = (broadcast != null)
+				? new Loop("queue-signals-" + backend, "wake other nodes through " + backend, () -> flush(broadcast))
+				: null;
+		if (sender != null) {
+			sender.start();
+		}
+	}
+
+	public void add(Wakeups listener) {
+		listeners.add(listener);
+	}
+
+	public void remove(Wakeups listener) {
+		listeners.remove(listener);
+	}
+
+	public void send(Signal signal) {
+		deliver(signal);
+		if (sender != null && unsent.add(signal)) {
+			sender.wake();
+		}
+	}
+
+	/** Takes a broadcast message. This node's own are passed over. */
+	public void receive(String message) {
+		String[] words = StringUtils.tokenizeToStringArray(message, " ");
+		for (int i = 1; i < words.length && !words[0].equals(node); i++) {
+			deliver(new Signal(words[i].substring(1), words[i].charAt(0) == '+'));
+		}
+	}
+
+	private void deliver(Signal signal) {
+		for (Wakeups listener : listeners) {
+			if (signal.ready()) {
+				listener.ready(signal.queue());
+			}
+			else {
+				listener.changed(signal.queue());
+			}
+		}
+	}
+
+	private Duration flush(Consumer<String> broadcast) {
+		List<Signal> signals = unsent.stream().limit(SIGNALS_PER_MESSAGE).toList();
+		if (signals.isEmpty()) {
+			return Loop.UNTIL_WOKEN;
+		}
+		signals.forEach(unsent::remove);
+		try {
+			broadcast.accept(signals.stream()
+				.map((signal) -> (signal.ready() ? "+" : "~") + signal.queue())
+				.collect(Collectors.joining(" ", node + " ", "")));
+		}
+		catch (RuntimeException ex) {
+			unsent.addAll(signals);
+			throw ex;
+		}
+		Loop.pause(GAP);
+		return Duration.ZERO;
+	}
+
+	@Override
+	public void close() {
+		if (sender != null) {
+			sender.stop(Duration.ofMillis(200));
+		}
+	}
+
+}

@@ -1,0 +1,108 @@
+package dev.queuejob.store.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.store.AfterCommit;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.jdbc.datasource.ConnectionHolder;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** Finds the connection of the current thread's JPA or JDBC transaction. */
+final class CallerTransaction {
+
+	private final DataSource dataSource;
+
+	private final JdbcProbe probe;
+
+	CallerTransaction(DataSource dataSource) {
+		this.dataSource = dataSource;
+		this.probe = new JdbcProbe(dataSource);
+	}
+
+	/**
+	 * Returns the connection if there is a transaction on our data source that may write.
+	 */
+	@Nullable Connection connection() {
+		if (!AfterCommit.isPossible() || TransactionSynchronizationManager.isCurrentTransactionReadOnly()
+				|| !(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)) {
+			return null;
+		}
+		// A connection is also bound, with no transaction, after a query in another data
+		// source's transaction. That binding is synchronized, and JPA's is not.
+		if (holder.isSynchronizedWithTransaction() && !probe.hasTransaction()) {
+			return null;
+		}
+		try {
+			return holder.getConnection().getAutoCommit() ? null : holder.getConnection();
+		}
+		catch (SQLException ex) {
+			throw SqlSession.translate("join the transaction", ex);
+		}
+	}
+
+	/**
+	 * Makes sure that a write on this connection is committed even if it came too late.
+	 */
+	static void coverLateWrite(Connection connection) {
+		TransactionSynchronizationManager.registerSynchronization(new LateWrite(connection));
+	}
+
+	/**
+	 * Inside an {@code afterCommit} callback the transaction still looks open, but nobody
+	 * will commit it again. A callback registered there is the one that misses
+	 * {@code beforeCompletion}.
+	 */
+	private static final class LateWrite implements TransactionSynchronization {
+
+		private final Connection connection;
+
+		private boolean late = true;
+
+		LateWrite(Connection connection) {
+			this.connection = connection;
+		}
+
+		@Override
+		public int getOrder() {
+			return HIGHEST_PRECEDENCE;
+		}
+
+		@Override
+		public void beforeCompletion() {
+			late = false;
+		}
+
+		@Override
+		public void afterCompletion(int status) {
+			try {
+				if (late && status == STATUS_COMMITTED && !connection.getAutoCommit()) {
+					connection.commit();
+				}
+			}
+			catch (SQLException ex) {
+				throw SqlSession.translate("commit a job that was enqueued after its transaction", ex);
+			}
+		}
+
+	}
+
+	/** Reaches the test for an open JDBC transaction, which Spring keeps protected. */
+	private static final class JdbcProbe extends DataSourceTransactionManager {
+
+		JdbcProbe(DataSource dataSource) {
+			super(dataSource);
+		}
+
+		boolean hasTransaction() {
+			return isExistingTransaction(doGetTransaction());
+		}
+
+	}
+
+}

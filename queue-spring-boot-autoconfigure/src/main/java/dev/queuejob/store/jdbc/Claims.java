@@ -1,0 +1,108 @@
+package dev.queuejob.store.jdbc;
+
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.Claim;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.RateLimit;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.support.Micros;
+
+/** Turns ready rows into running ones, within a queue's cluster-wide limits. */
+final class Claims {
+
+	private static final Random TOKENS = new SecureRandom();
+
+	private static final Comparator<Delivery> RUNNING_ORDER = Comparator
+		.<Delivery>comparingInt((delivery) -> -Receipt.of(delivery).priority())
+		.thenComparing(Delivery::dueAt)
+		.thenComparing(Delivery::id);
+
+	private final SqlSession sql;
+
+	private final Subscription subscription;
+
+	private final String queue;
+
+	Claims(SqlSession sql, Subscription subscription) {
+		this.sql = sql;
+		this.subscription = subscription;
+		this.queue = subscription.queue();
+	}
+
+	Claim claim(int maxJobs, int maxBytes) {
+		return subscription.isLimited() ? sql.atomically(() -> claimWithinLimits(maxJobs, maxBytes))
+				: Claim.of(take(maxJobs, maxBytes), maxJobs, maxBytes);
+	}
+
+	/**
+	 * A permit of the global limit is a running row, so a dead node's come back with its
+	 * jobs.
+	 */
+	private Claim claimWithinLimits(int maxJobs, int maxBytes) {
+		String storedWindow = QueueControl.lock(sql, queue);
+		Load load = sql
+			.first("load", sql.parameters().queue(queue),
+					(row, number) -> new Load(row.getInt("running"), row.getLong("read_at")))
+			.orElseThrow();
+		Integer global = subscription.globalConcurrency();
+		int allowed = (global != null) ? Math.min(maxJobs, global - load.running()) : maxJobs;
+		RateLimit rateLimit = subscription.rateLimit();
+		if (rateLimit == null) {
+			return Claim.of(take(allowed, maxBytes), maxJobs, maxBytes);
+		}
+		RateWindow window = new RateWindow(rateLimit, storedWindow, load.now());
+		List<Delivery> deliveries = take(Math.min(allowed, window.available()), maxBytes);
+		if (!deliveries.isEmpty()) {
+			window.take(deliveries.size());
+			sql.update("save-rate-window", sql.parameters().queue(queue).with("window", window.stored()));
+		}
+		return (window.available() == 0) ? new Claim(deliveries, window.untilAvailable())
+				: Claim.of(deliveries, maxJobs, maxBytes);
+	}
+
+	private List<Delivery> take(int maxJobs, int maxBytes) {
+		if (maxJobs <= 0) {
+			return List.of();
+		}
+		long claim = TOKENS.nextLong();
+		Parameters parameters = sql.parameters()
+			.queue(queue)
+			.with("max", maxJobs)
+			.with("maxBytes", maxBytes)
+			.with("claim", claim)
+			.with("lease", Micros.of(subscription.lease()));
+		List<Delivery> deliveries = new ArrayList<>((sql.dialect() == Dialect.POSTGRESQL)
+				? read("claim", parameters, claim) : sql.atomically(() -> takeInSteps(parameters, claim, maxBytes)));
+		deliveries.sort(RUNNING_ORDER);
+		return deliveries;
+	}
+
+	/** For databases whose updates return no rows. */
+	private List<Delivery> takeInSteps(Parameters parameters, long claim, int maxBytes) {
+		List<Candidate> candidates = sql.pick("pick-ready", parameters,
+				(row, number) -> new Candidate(row.getString(1), row.getInt(2)));
+		if (candidates.isEmpty()) {
+			return List.of();
+		}
+		parameters.ids(Batches.of(candidates, Candidate::bytes, maxBytes).get(0).stream().map(Candidate::id).toList());
+		sql.update("start-jobs", parameters);
+		return read("read-deliveries", parameters, claim);
+	}
+
+	private List<Delivery> read(String statement, Parameters parameters, long claim) {
+		return sql.query(statement, parameters, (row, number) -> Rows.delivery(row, queue, claim));
+	}
+
+	private record Load(int running, long now) {
+	}
+
+	private record Candidate(String id, int bytes) {
+	}
+
+}

@@ -1,0 +1,158 @@
+package dev.queuejob.store.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.store.AfterCommit;
+
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.Assert;
+
+/** The application's database, and the choice of connection for each kind of work. */
+public final class Database implements AutoCloseable {
+
+	private final DataSource dataSource;
+
+	private final String tablePrefix;
+
+	private final Dialect dialect;
+
+	private final Statements statements;
+
+	private final String steadyPlans;
+
+	private final ReservedConnections reserved;
+
+	private final CallerTransaction callerTransaction;
+
+	/**
+	 * Lets callers have one reserved connection at most, so that the worker always gets
+	 * one.
+	 */
+	private final Lock borrowing = new ReentrantLock(true);
+
+	/**
+	 * Connects to the database.
+	 * @param namespace the start of every table's name
+	 */
+	public Database(DataSource dataSource, String namespace) {
+		this.dataSource = (dataSource instanceof TransactionAwareDataSourceProxy proxy)
+				? Objects.requireNonNull(proxy.getTargetDataSource()) : dataSource;
+		this.tablePrefix = namespace.replace('-', '_') + "_";
+		this.reserved = new ReservedConnections(this.dataSource);
+		this.dialect = reserved.use(Dialect::of);
+		this.statements = new Statements(dialect, tablePrefix);
+		this.steadyPlans = statements.text("steady-plans");
+		this.callerTransaction = new CallerTransaction(this.dataSource);
+	}
+
+	public Dialect dialect() {
+		return dialect;
+	}
+
+	DataSource dataSource() {
+		return dataSource;
+	}
+
+	String tablePrefix() {
+		return tablePrefix;
+	}
+
+	ReservedConnections reserved() {
+		return reserved;
+	}
+
+	boolean hasCallerTransaction() {
+		return callerTransaction.connection() != null;
+	}
+
+	/** Does the node's own work on a reserved connection, outside any transaction. */
+	<T> T onOwn(Function<SqlSession, T> work) {
+		return reserved.use((connection) -> work.apply(new SqlSession(connection, dialect, statements, steadyPlans)));
+	}
+
+	/** Does the last piece of work in a transaction that the worker has begun. */
+	<T> T endTransactionWith(Function<SqlSession, T> work) {
+		Connection connection = callerTransaction.connection();
+		Assert.state(connection != null, "The transaction manager does not manage the data source that holds the jobs");
+		return work.apply(new SqlSession(connection, dialect, statements, steadyPlans));
+	}
+
+	/**
+	 * Writes for a caller: in its transaction if it has one. Otherwise, if it may be
+	 * holding a connection, as with open-in-view, it must not wait for the pool to give
+	 * it another.
+	 */
+	<T> T write(Function<SqlSession, T> work) {
+		Connection joined = callerTransaction.connection();
+		if (joined != null) {
+			CallerTransaction.coverLateWrite(joined);
+			return work.apply(session(joined));
+		}
+		if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
+			return onPooled(work);
+		}
+		borrowing.lock();
+		try {
+			return reserved.use((connection) -> work.apply(session(connection)));
+		}
+		finally {
+			borrowing.unlock();
+		}
+	}
+
+	/** Runs an action once what {@link #write} has just written is committed. */
+	void whenCommitted(Runnable action) {
+		if (hasCallerTransaction()) {
+			AfterCommit.run(action);
+		}
+		else {
+			action.run();
+		}
+	}
+
+	/** Reads for a caller, who sees its own uncommitted jobs. */
+	<T> T read(Function<SqlSession, T> work) {
+		if (!TransactionSynchronizationManager.hasResource(dataSource)) {
+			return onPooled(work);
+		}
+		Connection connection = DataSourceUtils.getConnection(dataSource);
+		try {
+			return work.apply(session(connection));
+		}
+		finally {
+			DataSourceUtils.releaseConnection(connection, dataSource);
+		}
+	}
+
+	private <T> T onPooled(Function<SqlSession, T> work) {
+		try (Connection connection = dataSource.getConnection()) {
+			boolean autoCommit = connection.getAutoCommit();
+			connection.setAutoCommit(true);
+			T result = work.apply(session(connection));
+			connection.setAutoCommit(autoCommit);
+			return result;
+		}
+		catch (SQLException ex) {
+			throw SqlSession.translate("use a pooled connection", ex);
+		}
+	}
+
+	SqlSession session(Connection connection) {
+		return new SqlSession(connection, dialect, statements, "");
+	}
+
+	@Override
+	public void close() {
+		reserved.close();
+	}
+
+}

@@ -1,0 +1,104 @@
+package dev.queuejob.store.jdbc;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+import dev.queuejob.store.Claim;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.store.Outlook;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.store.Signal;
+import dev.queuejob.store.Signals;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.store.Wakeups;
+
+/** A worker's line to the job table. All of it runs on the reserved connections. */
+final class JdbcFeed implements JobFeed {
+
+	private final Database database;
+
+	private final Signals signals;
+
+	private final Turns turns;
+
+	private final Wakeups wakeups;
+
+	private final Map<String, Subscription> subscriptions;
+
+	private final Set<String> turnsToPass = ConcurrentHashMap.newKeySet();
+
+	JdbcFeed(Database database, Signals signals, Turns turns, List<Subscription> subscriptions, Wakeups wakeups) {
+		this.database = database;
+		this.signals = signals;
+		this.turns = turns;
+		this.wakeups = wakeups;
+		this.subscriptions = subscriptions.stream().collect(Collectors.toMap(Subscription::queue, Function.identity()));
+		signals.add(wakeups);
+	}
+
+	@Override
+	public Map<String, Outlook> survey(boolean judgeLeases) {
+		return new Survey(database, turns, judgeLeases).of(subscriptions.keySet());
+	}
+
+	@Override
+	public Claim claim(String queue, int maxJobs, int maxBytes) {
+		if (turnsToPass.remove(queue) && turns.pass(queue)) {
+			wakeups.changed(queue);
+		}
+		return database.onOwn((sql) -> new Claims(sql, subscription(queue)).claim(maxJobs, maxBytes));
+	}
+
+	@Override
+	public List<Standing> renew(List<Delivery> deliveries) {
+		return database.onOwn((sql) -> new Leases(sql).renew(deliveries, (queue) -> subscription(queue).lease()));
+	}
+
+	@Override
+	public List<Settled> settle(List<Settlement> settlements) {
+		List<Settled> answers = database.onOwn((sql) -> new Leases(sql).settle(settlements));
+		Set<Signal> news = new HashSet<>();
+		for (Settlement settlement : settlements) {
+			String queue = settlement.delivery().queue();
+			Outcome outcome = settlement.outcome();
+			if (outcome instanceof Outcome.Retry || outcome instanceof Outcome.Release) {
+				news.add(new Signal(queue, outcome.equals(Outcome.HAND_BACK)));
+			}
+			letGo(settlement.delivery());
+		}
+		news.forEach(signals::send);
+		return answers;
+	}
+
+	/**
+	 * Follows up a job that no longer runs, since it may have held a turn or a permit.
+	 */
+	void letGo(Delivery delivery) {
+		Subscription subscription = subscriptions.get(delivery.queue());
+		boolean ordered = Receipt.of(delivery).ordered();
+		if (subscription != null && (ordered || subscription.globalConcurrency() != null)) {
+			if (ordered) {
+				turnsToPass.add(delivery.queue());
+			}
+			wakeups.ready(delivery.queue());
+		}
+	}
+
+	private Subscription subscription(String queue) {
+		return Objects.requireNonNull(subscriptions.get(queue));
+	}
+
+	@Override
+	public void close() {
+		signals.remove(wakeups);
+	}
+
+}

@@ -1,0 +1,240 @@
+package dev.queuejob.store.jdbc;
+
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+
+import dev.queuejob.CancelResult;
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobProgress;
+import dev.queuejob.JobState;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobDirectory;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.QueueStatus;
+import dev.queuejob.store.RetentionRule;
+import dev.queuejob.store.Signal;
+import dev.queuejob.store.Signals;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.store.TransactionalStore;
+import dev.queuejob.store.Wakeups;
+import dev.queuejob.support.JobIds;
+import dev.queuejob.support.Limits;
+import dev.queuejob.support.Micros;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs in a table of the application's database. */
+public final class JdbcJobStore implements JobDirectory, TransactionalStore, AutoCloseable {
+
+	private final Database database;
+
+	private final boolean notifies;
+
+	private final Signals signals;
+
+	private final Turns turns;
+
+	private @Nullable Notifications notifications;
+
+	private volatile @Nullable JdbcFeed latestFeed;
+
+	/** Uses a database whose {@link Schema} is in place. */
+	public JdbcJobStore(Database database) {
+		this.database = database;
+		this.notifies = database.dialect() == Dialect.POSTGRESQL && Notifications.arePossible(database);
+		this.signals = new Signals(backend(), notifies ? this::notifyOthers : null);
+		this.turns = new Turns(database, signals);
+	}
+
+	private void notifyOthers(String message) {
+		database.onOwn((sql) -> sql.update("notify", sql.parameters().with("message", message)));
+	}
+
+	@Override
+	public String backend() {
+		return "jpa";
+	}
+
+	@Override
+	public void check(NewJob job) {
+		// The table can honour everything that a job can ask for.
+	}
+
+	@Override
+	public List<String> enqueue(List<NewJob> jobs) {
+		List<String> ids = database.write((sql) -> new Inserts(sql).insert(jobs));
+		Set<Signal> news = jobs.stream().map(Signal::of).collect(Collectors.toSet());
+		database.whenCommitted(() -> news.forEach(signals::send));
+		return ids;
+	}
+
+	@Override
+	public synchronized JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
+		database.reserved().addSpare();
+		if (notifies && notifications == null) {
+			notifications = new Notifications(database, signals);
+		}
+		JdbcFeed feed = new JdbcFeed(database, signals, turns, subscriptions, wakeups);
+		latestFeed = feed;
+		return feed;
+	}
+
+	@Override
+	public boolean joinsCurrentTransaction() {
+		return database.hasCallerTransaction();
+	}
+
+	@Override
+	public boolean completeInTransaction(List<Delivery> deliveries) {
+		JdbcFeed feed = Objects.requireNonNull(latestFeed);
+		database.whenCommitted(() -> deliveries.forEach(feed::letGo));
+		return database.endTransactionWith((sql) -> new Leases(sql).succeed(deliveries));
+	}
+
+	@Override
+	public QueueStatus status(String queue, long countLimit) {
+		return database.read((sql) -> sql.first("status",
+				sql.parameters().queue(queue).with("max", Math.min(countLimit, Integer.MAX_VALUE)), (row, number) -> {
+					Map<JobState, Long> counts = new EnumMap<>(JobState.class);
+					for (JobState state : JobState.values()) {
+						counts.put(state, Math.min(countLimit, row.getLong(state.name().toLowerCase(Locale.ROOT))));
+					}
+					return new QueueStatus(counts, row.getBoolean("paused"));
+				}))
+			.orElseThrow();
+	}
+
+	@Override
+	public List<JobInfo> list(String queue, JobState state, int offset, int limit) {
+		String statement = switch (state) {
+			case SCHEDULED -> "list-scheduled";
+			case READY -> "list-ready";
+			case RUNNING -> "list-running";
+			case SUCCEEDED, DEAD, CANCELLED -> "list-finished";
+		};
+		return database.read((sql) -> sql.query(statement,
+				sql.parameters()
+					.queue(queue)
+					.with("state", state.name().toLowerCase(Locale.ROOT))
+					.with("offset", offset)
+					.with("max", limit)
+					.with("scan", (long) offset + limit),
+				Rows::jobInfo));
+	}
+
+	@Override
+	public Optional<JobInfo> find(String queue, String id) {
+		if (!JobIds.isWellFormed(id)) {
+			return Optional.empty();
+		}
+		return database.read((sql) -> sql.first("find", sql.parameters().with("id", id), Rows::jobInfo))
+			.filter((job) -> job.queue().equals(queue));
+	}
+
+	@Override
+	public Optional<String> holderOf(String queue, String key) {
+		return database
+			.read((sql) -> sql.first("holder-of-key", sql.parameters().queue(queue).key("key", key), SqlSession.ID));
+	}
+
+	@Override
+	public CancelResult cancel(String queue, String id) {
+		return change(queue, id, CancelResult.NOT_FOUND, (sql, state) -> {
+			if (state.isFinished()) {
+				return CancelResult.ALREADY_FINISHED;
+			}
+			sql.update(state.isWaiting() ? "cancel" : "request-stop", sql.parameters().with("id", id));
+			return state.isWaiting() ? CancelResult.CANCELLED : CancelResult.STOP_REQUESTED;
+		});
+	}
+
+	@Override
+	public boolean reprioritize(String queue, String id, int priority) {
+		return change(queue, id, false, (sql, state) -> state.isWaiting()
+				&& sql.update("reprioritize", sql.parameters().with("id", id).with("priority", priority)) >= 0);
+	}
+
+	@Override
+	public boolean reschedule(String queue, String id, Instant dueAt) {
+		return change(queue, id, false, (sql, state) -> state.isWaiting()
+				&& sql.update("reschedule", sql.parameters().with("id", id).with("time", Micros.of(dueAt))) >= 0);
+	}
+
+	@Override
+	public boolean retry(String queue, String id) {
+		return change(queue, id, false,
+				(sql, state) -> state == RowState.DEAD && sql.update("revive", sql.parameters().ids(List.of(id))) > 0);
+	}
+
+	/**
+	 * Locks a job, lets the caller decide by its state, and tells the workers afterwards.
+	 */
+	private <T> T change(String queue, String id, T ifMissing, BiFunction<SqlSession, RowState, T> change) {
+		T result = database.write((sql) -> sql
+			.atomically(() -> Rows.lock(sql, queue, id).map((state) -> change.apply(sql, state)).orElse(ifMissing)));
+		database.whenCommitted(() -> signals.send(Signal.changed(queue)));
+		return result;
+	}
+
+	@Override
+	public long retryDead(String queue) {
+		long began = database.onOwn((sql) -> sql.first("clock", sql.parameters(), (row, number) -> row.getLong(1)))
+			.orElseThrow();
+		long total = 0;
+		int revived;
+		do {
+			revived = database.onOwn((sql) -> sql.pickAndUpdate("pick-dead", "revive",
+					sql.parameters().queue(queue).with("edgeAt", began).with("max", Limits.MAX_BATCH)));
+			signals.send(Signal.changed(queue));
+			total += revived;
+		}
+		while (revived == Limits.MAX_BATCH);
+		return total;
+	}
+
+	@Override
+	public long purgeDead(String queue) {
+		// A dead letter that still holds its key's turn has to pass it on first.
+		boolean more = true;
+		while (more) {
+			more = turns.pass(queue);
+		}
+		return new Cleanup(database, queue).purgeDead();
+	}
+
+	@Override
+	public void setPaused(String queue, boolean paused) {
+		database.onOwn((sql) -> {
+			QueueControl.register(sql, queue);
+			return sql.update("set-paused", sql.parameters().queue(queue).with("paused", paused));
+		});
+		signals.send(Signal.changed(queue));
+	}
+
+	@Override
+	public void saveProgress(Map<Delivery, JobProgress> progress) {
+		database.onOwn((sql) -> new Leases(sql).saveProgress(progress));
+	}
+
+	@Override
+	public void trim(String queue, RetentionRule retention) {
+		new Cleanup(database, queue).trim(retention);
+	}
+
+	@Override
+	public synchronized void close() {
+		signals.close();
+		if (notifications != null) {
+			notifications.close();
+		}
+	}
+
+}

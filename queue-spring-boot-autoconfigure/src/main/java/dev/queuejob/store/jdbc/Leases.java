@@ -1,0 +1,181 @@
+package dev.queuejob.store.jdbc;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+import dev.queuejob.JobProgress;
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.store.StoredJson;
+import dev.queuejob.support.Micros;
+import org.jspecify.annotations.Nullable;
+
+/** What the holder of a claim does to its rows: renew them, and write their outcomes. */
+final class Leases {
+
+	private final SqlSession sql;
+
+	Leases(SqlSession sql) {
+		this.sql = sql;
+	}
+
+	/**
+	 * A row that someone has locked is not renewed, but nobody can take it away either.
+	 */
+	List<JobFeed.Standing> renew(List<Delivery> deliveries, Function<String, Duration> leaseOfQueue) {
+		return sql.atomically(() -> {
+			Map<String, Lease> free = read("lock-leases", deliveries);
+			deliveries.stream()
+				.filter((delivery) -> standing(free, delivery) != JobFeed.Standing.LOST)
+				.collect(Collectors.groupingBy((delivery) -> leaseOfQueue.apply(delivery.queue()),
+						Collectors.mapping(Delivery::id, Collectors.toList())))
+				.forEach(
+						(lease, ids) -> sql.update("renew", sql.parameters().ids(ids).with("lease", Micros.of(lease))));
+			Map<String, Lease> all = (free.size() == deliveries.size()) ? free : read("read-leases", deliveries);
+			return deliveries.stream().map((delivery) -> standing(all, delivery)).toList();
+		});
+	}
+
+	private static JobFeed.Standing standing(Map<String, Lease> leases, Delivery delivery) {
+		Lease lease = leases.get(delivery.id());
+		if (lease == null || !lease.wasGivenTo(delivery) || !lease.running()) {
+			return JobFeed.Standing.LOST;
+		}
+		return lease.stopRequested() ? JobFeed.Standing.STOP_REQUESTED : JobFeed.Standing.HELD;
+	}
+
+	/** Marks jobs as succeeded, and returns whether every claim still held. */
+	boolean succeed(List<Delivery> deliveries) {
+		int changed = 0;
+		for (Map.Entry<Long, List<String>> claim : Receipt.idsByClaim(deliveries).entrySet()) {
+			changed += sql.update("succeed", sql.parameters().ids(claim.getValue()).with("claim", claim.getKey()));
+		}
+		return changed == deliveries.size();
+	}
+
+	/**
+	 * Plain successes take one statement for each claim. The rest are looked at first, as
+	 * are jobs with a key, which an application's transaction may keep locked for a long
+	 * time.
+	 */
+	List<JobFeed.Settled> settle(List<Settlement> settlements) {
+		Map<Boolean, List<Settlement>> byPlain = settlements.stream()
+			.collect(Collectors.partitioningBy((settlement) -> settlement.outcome() instanceof Outcome.Done
+					&& !Receipt.of(settlement.delivery()).keyed()));
+		List<Settlement> others = byPlain.getOrDefault(false, List.of());
+		boolean allSaved = succeed(deliveries(byPlain.getOrDefault(true, List.of())));
+		if (!others.isEmpty()) {
+			allSaved &= sql.atomically(() -> settleEach(others));
+		}
+		if (allSaved) {
+			return Collections.nCopies(settlements.size(), JobFeed.Settled.SAVED);
+		}
+		Map<String, Lease> leases = read("read-leases", deliveries(settlements));
+		return settlements.stream().map((settlement) -> answer(leases, settlement.delivery())).toList();
+	}
+
+	/**
+	 * A settled row keeps its claim number, so repeating a write that got through is no
+	 * loss.
+	 */
+	private static JobFeed.Settled answer(Map<String, Lease> leases, Delivery delivery) {
+		Lease lease = leases.get(delivery.id());
+		if (lease == null || !lease.wasGivenTo(delivery)) {
+			return JobFeed.Settled.LOST;
+		}
+		return lease.running() ? JobFeed.Settled.LOCKED : JobFeed.Settled.SAVED;
+	}
+
+	private boolean settleEach(List<Settlement> settlements) {
+		Map<String, Lease> leases = read("lock-leases", deliveries(settlements));
+		List<Parameters> rows = new ArrayList<>();
+		for (Settlement settlement : settlements) {
+			JobFeed.Standing standing = standing(leases, settlement.delivery());
+			if (standing != JobFeed.Standing.LOST) {
+				rows.add(row(settlement, standing == JobFeed.Standing.STOP_REQUESTED));
+			}
+		}
+		if (!rows.isEmpty()) {
+			sql.batch("settle", rows);
+		}
+		return rows.size() == settlements.size();
+	}
+
+	private Parameters row(Settlement settlement, boolean stopRequested) {
+		Outcome outcome = settlement.outcome();
+		RowState state = RowState.SUCCEEDED;
+		Duration delay = null;
+		String errors = null;
+		if (outcome instanceof Outcome.Retry retry) {
+			state = RowState.SCHEDULED;
+			delay = retry.delay();
+			errors = StoredJson.write(retry.errors());
+		}
+		else if (outcome instanceof Outcome.Dead dead) {
+			state = RowState.DEAD;
+			errors = StoredJson.write(dead.errors());
+		}
+		else if (outcome instanceof Outcome.Release release) {
+			state = release.delay().isZero() ? RowState.READY : RowState.SCHEDULED;
+			delay = release.delay().isZero() ? null : release.delay();
+		}
+		boolean cancelled = stopRequested && state.isWaiting();
+		return sql.parameters()
+			.with("id", settlement.delivery().id())
+			.with("state", (cancelled ? RowState.CANCELLED : state).stored())
+			.with("finished", cancelled || state.isFinished())
+			.with("spent", (outcome instanceof Outcome.Release && !cancelled) ? 0 : 1)
+			.with("delay", (delay != null && !cancelled) ? Micros.of(delay) : null)
+			.with("errors", errors);
+	}
+
+	/** Passes over locked rows, since another report will follow. */
+	boolean saveProgress(Map<Delivery, JobProgress> progress) {
+		return sql.atomically(() -> {
+			for (List<Delivery> deliveries : Batches.of(List.copyOf(progress.keySet()))) {
+				Map<String, Lease> leases = read("lock-leases", deliveries);
+				List<Parameters> rows = deliveries.stream()
+					.filter((delivery) -> standing(leases, delivery) != JobFeed.Standing.LOST)
+					.map((delivery) -> sql.parameters()
+						.with("id", delivery.id())
+						.with("progress", StoredJson.write(Objects.requireNonNull(progress.get(delivery)))))
+					.toList();
+				if (!rows.isEmpty()) {
+					sql.batch("save-progress", rows);
+				}
+			}
+			return true;
+		});
+	}
+
+	private Map<String, Lease> read(String statement, List<Delivery> deliveries) {
+		return sql
+			.query(statement, sql.parameters().ids(deliveries.stream().map(Delivery::id).toList()),
+					(row, number) -> new Lease(row.getString("id"), Rows.nullableLong(row, "claim"),
+							RowState.of(row) == RowState.RUNNING, row.getBoolean("stop_requested")))
+			.stream()
+			.collect(Collectors.toMap(Lease::id, Function.identity()));
+	}
+
+	private static List<Delivery> deliveries(List<Settlement> settlements) {
+		return settlements.stream().map(Settlement::delivery).toList();
+	}
+
+	private record Lease(String id, @Nullable Long claim, boolean running, boolean stopRequested) {
+
+		boolean wasGivenTo(Delivery delivery) {
+			return claim != null && claim == Receipt.of(delivery).claim();
+		}
+
+	}
+
+}

@@ -1,0 +1,73 @@
+package dev.queuejob.store.jdbc;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+
+import dev.queuejob.store.Due;
+import dev.queuejob.support.Micros;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.jdbc.core.namedparam.AbstractSqlParameterSource;
+import org.springframework.util.Assert;
+
+/** A statement's parameters, in the forms that its dialect's driver takes. */
+final class Parameters extends AbstractSqlParameterSource {
+
+	private final Map<String, @Nullable Object> values = new HashMap<>();
+
+	private final Dialect dialect;
+
+	Parameters(Dialect dialect) {
+		this.dialect = dialect;
+		if (dialect == Dialect.H2) {
+			// H2's own clock stands still during a transaction.
+			values.put("now", Micros.of(Instant.now()));
+		}
+	}
+
+	Parameters with(String name, @Nullable Object value) {
+		values.put(name, value);
+		return this;
+	}
+
+	Parameters queue(String queue) {
+		return with("queue", queue);
+	}
+
+	/** Sets a key as bytes, which no collation can confuse with another. */
+	Parameters key(String name, @Nullable String key) {
+		return with(name, bytes(key));
+	}
+
+	/** Sets a list for use as <code>${in} (:name)</code>. */
+	Parameters list(String name, Collection<String> items) {
+		return with(name, (dialect == Dialect.MYSQL) ? items : items.toArray(String[]::new));
+	}
+
+	Parameters ids(Collection<String> ids) {
+		return list("ids", ids);
+	}
+
+	Parameters due(Due due) {
+		return with("delay", Micros.of(due.delay())).with("time", (due.time() != null) ? Micros.of(due.time()) : null);
+	}
+
+	static byte @Nullable [] bytes(@Nullable String key) {
+		return (key != null) ? key.getBytes(StandardCharsets.UTF_8) : null;
+	}
+
+	@Override
+	public boolean hasValue(String name) {
+		return values.containsKey(name);
+	}
+
+	@Override
+	public @Nullable Object getValue(String name) {
+		Assert.isTrue(hasValue(name), () -> "No value for :" + name);
+		return values.get(name);
+	}
+
+}

@@ -1,0 +1,197 @@
+package dev.queuejob.store.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+import javax.sql.DataSource;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.jdbc.support.JdbcUtils;
+
+/**
+ * The connections that are kept out of the application's pool, so that leases are renewed
+ * and results saved even while handlers hold all the others. A node that only enqueues
+ * keeps one, and a node with workers two.
+ */
+final class ReservedConnections implements AutoCloseable {
+
+	private static final int NETWORK_TIMEOUT_MILLIS = 15_000;
+
+	private static final int VALIDATION_TIMEOUT_SECONDS = 2;
+
+	private static final long VALIDATE_AFTER = TimeUnit.SECONDS.toNanos(5);
+
+	private static final long IN_DEMAND_FOR = TimeUnit.MILLISECONDS.toNanos(50);
+
+	private final DataSource dataSource;
+
+	private final Semaphore free = new Semaphore(1, true);
+
+	private final Slot main = new Slot();
+
+	private final Slot spare = new Slot();
+
+	private final AtomicBoolean hasSpare = new AtomicBoolean();
+
+	private volatile Consumer<Connection> beforeReturn = (connection) -> {
+	};
+
+	private volatile boolean closed;
+
+	ReservedConnections(DataSource dataSource) {
+		this.dataSource = dataSource;
+	}
+
+	/** Takes the second connection from the pool, before any handler can. */
+	void addSpare() {
+		if (hasSpare.compareAndSet(false, true)) {
+			spare.taken.set(true);
+			try {
+				spare.use((connection) -> true);
+			}
+			finally {
+				release(spare);
+			}
+		}
+	}
+
+	/** Waits its turn for a connection in auto-commit mode, at READ COMMITTED. */
+	<T> T use(ConnectionWork<T> work) {
+		free.acquireUninterruptibly();
+		Slot slot = main;
+		while (!slot.taken.compareAndSet(false, true)) {
+			slot = (slot == main) ? spare : main;
+		}
+		try {
+			return slot.use(work);
+		}
+		finally {
+			slot.workedAt = System.nanoTime();
+			release(slot);
+		}
+	}
+
+	/** Uses the second connection if nobody else has it or waits for it. */
+	<T> Optional<T> useSpareIfFree(ConnectionWork<T> work) {
+		if (free.hasQueuedThreads() || !free.tryAcquire()) {
+			return Optional.empty();
+		}
+		if (!spare.taken.compareAndSet(false, true)) {
+			free.release();
+			return Optional.empty();
+		}
+		try {
+			return Optional.of(spare.use(work));
+		}
+		finally {
+			release(spare);
+		}
+	}
+
+	/**
+	 * Sets what to undo on a connection before the pool gets it back. It must not throw.
+	 */
+	void beforeReturn(Consumer<Connection> action) {
+		beforeReturn = action;
+	}
+
+	/** Returns whether the node has lately been busy enough to need both connections. */
+	boolean isSpareInDemand() {
+		return System.nanoTime() - spare.workedAt < IN_DEMAND_FOR;
+	}
+
+	private void release(Slot slot) {
+		slot.taken.set(false);
+		free.release();
+		if (closed) {
+			slot.disconnectIfFree();
+		}
+	}
+
+	/**
+	 * Does not wait for work in progress, which gives its connection back when it ends.
+	 */
+	@Override
+	public void close() {
+		closed = true;
+		main.disconnectIfFree();
+		spare.disconnectIfFree();
+	}
+
+	/** One connection, opened again whenever it has failed. */
+	private final class Slot {
+
+		private final AtomicBoolean taken = new AtomicBoolean();
+
+		private volatile long workedAt = System.nanoTime();
+
+		private @Nullable Connection connection;
+
+		private long usedAt;
+
+		<T> T use(ConnectionWork<T> work) {
+			try {
+				return work.apply(connect());
+			}
+			catch (ConcurrencyFailureException ex) {
+				throw ex;
+			}
+			catch (SQLException ex) {
+				disconnect();
+				throw SqlSession.translate("use a reserved connection", ex);
+			}
+			catch (Throwable ex) {
+				disconnect();
+				throw ex;
+			}
+			finally {
+				usedAt = System.nanoTime();
+			}
+		}
+
+		private Connection connect() throws SQLException {
+			if (closed) {
+				throw new DataAccessResourceFailureException("The application has shut down");
+			}
+			if (connection != null && System.nanoTime() - usedAt > VALIDATE_AFTER
+					&& !connection.isValid(VALIDATION_TIMEOUT_SECONDS)) {
+				disconnect();
+			}
+			if (connection == null) {
+				connection = dataSource.getConnection();
+				connection.setNetworkTimeout(Runnable::run, NETWORK_TIMEOUT_MILLIS);
+				connection.setAutoCommit(true);
+				// MySQL's default would lock the gaps that enqueues insert into.
+				if (connection.getTransactionIsolation() != Connection.TRANSACTION_READ_COMMITTED) {
+					connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+				}
+			}
+			return connection;
+		}
+
+		void disconnectIfFree() {
+			if (taken.compareAndSet(false, true)) {
+				disconnect();
+				taken.set(false);
+			}
+		}
+
+		private void disconnect() {
+			if (connection != null) {
+				beforeReturn.accept(connection);
+			}
+			JdbcUtils.closeConnection(connection);
+			connection = null;
+		}
+
+	}
+
+}

@@ -1,0 +1,51 @@
+package dev.queuejob.store.jdbc;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Locale;
+
+import dev.queuejob.JobState;
+
+/**
+ * The values of the {@code state} column, which tells more kinds of waiting apart than
+ * users see.
+ */
+enum RowState {
+
+	/** Has an order key, and {@link Turns} has not looked at it yet. */
+	ARRIVED(JobState.SCHEDULED),
+
+	/** Waits for an earlier job with its order key. */
+	BLOCKED(JobState.SCHEDULED),
+
+	SCHEDULED(JobState.SCHEDULED), READY(JobState.READY), RUNNING(JobState.RUNNING), SUCCEEDED(JobState.SUCCEEDED),
+	DEAD(JobState.DEAD), CANCELLED(JobState.CANCELLED);
+
+	private final JobState visible;
+
+	RowState(JobState visible) {
+		this.visible = visible;
+	}
+
+	static RowState of(ResultSet row) throws SQLException {
+		return valueOf(row.getString("state").toUpperCase(Locale.ROOT));
+	}
+
+	String stored() {
+		return name().toLowerCase(Locale.ROOT);
+	}
+
+	/** A job that is due counts as ready, whether or not a survey has moved it yet. */
+	JobState visible(boolean due) {
+		return (this == SCHEDULED && due) ? JobState.READY : visible;
+	}
+
+	boolean isFinished() {
+		return visible.isFinished();
+	}
+
+	boolean isWaiting() {
+		return this != RUNNING && !isFinished();
+	}
+
+}

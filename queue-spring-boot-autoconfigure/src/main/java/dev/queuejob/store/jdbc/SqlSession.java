@@ -1,0 +1,223 @@
+package dev.queuejob.store.jdbc;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DuplicateKeyException;
+import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.core.RowMapper;
+import org.springframework.jdbc.core.RowMapperResultSetExtractor;
+import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
+import org.springframework.jdbc.core.namedparam.ParsedSql;
+import org.springframework.jdbc.support.SQLExceptionSubclassTranslator;
+import org.springframework.jdbc.support.SQLExceptionTranslator;
+
+/** Runs named statements on one connection. */
+final class SqlSession {
+
+	static final RowMapper<String> ID = (row, number) -> row.getString("id");
+
+	private static final SQLExceptionTranslator TRANSLATOR = new SQLExceptionSubclassTranslator();
+
+	private static final int DEADLOCK_TRIES = 4;
+
+	private final Connection connection;
+
+	private final Dialect dialect;
+
+	private final Statements statements;
+
+	private final String preamble;
+
+	/**
+	 * Creates a session.
+	 * @param preamble a query, with its semicolon, that is sent ahead of each statement
+	 * in the same round trip; or an empty string
+	 */
+	SqlSession(Connection connection, Dialect dialect, Statements statements, String preamble) {
+		this.connection = connection;
+		this.dialect = dialect;
+		this.statements = statements;
+		this.preamble = preamble;
+	}
+
+	Dialect dialect() {
+		return dialect;
+	}
+
+	Parameters parameters() {
+		return new Parameters(dialect);
+	}
+
+	int update(String name, Parameters parameters) {
+		try (PreparedStatement statement = prepare(preamble, name, parameters)) {
+			execute(statement, name, parameters);
+			return statement.getUpdateCount();
+		}
+		catch (SQLException ex) {
+			throw translate(name, ex);
+		}
+	}
+
+	/** Runs an insert that ends in <code>${unless-present}</code>. */
+	void insertUnlessPresent(String name, Parameters parameters) {
+		try {
+			update(name, parameters);
+		}
+		catch (DuplicateKeyException ex) {
+			// H2 has no such clause, but neither does the error spoil its transaction.
+			if (dialect != Dialect.H2) {
+				throw ex;
+			}
+		}
+	}
+
+	<T> List<T> query(String name, Parameters parameters, RowMapper<T> mapper) {
+		try (PreparedStatement statement = prepare(preamble, name, parameters)) {
+			execute(statement, name, parameters);
+			return new RowMapperResultSetExtractor<>(mapper).extractData(statement.getResultSet());
+		}
+		catch (SQLException ex) {
+			throw translate(name, ex);
+		}
+	}
+
+	<T> Optional<T> first(String name, Parameters parameters, RowMapper<T> mapper) {
+		return query(name, parameters, mapper).stream().findFirst();
+	}
+
+	/**
+	 * Runs a statement once for each set of parameters, of which there is at least one.
+	 */
+	void batch(String name, List<Parameters> rows) {
+		try (PreparedStatement statement = prepare("", name, rows.get(0))) {
+			for (Parameters row : rows) {
+				bind(statement, name, row);
+				statement.addBatch();
+			}
+			statement.executeBatch();
+		}
+		catch (SQLException ex) {
+			throw translate(name, ex);
+		}
+	}
+
+	/**
+	 * Runs a query that selects jobs with an {@code id} column and ends in
+	 * <code>${pick}</code>. The jobs returned are locked; those that others have locked
+	 * are passed over.
+	 */
+	<T> List<T> pick(String name, Parameters parameters, RowMapper<T> mapper) {
+		if (dialect != Dialect.H2) {
+			return query(name, parameters, mapper);
+		}
+		// H2 would lock every match whatever the limit. So read, lock by id, and read
+		// again.
+		List<String> candidates = query(name, parameters, ID);
+		Set<String> locked = Set.copyOf(query("lock-free-jobs", parameters().ids(candidates), ID));
+		return query(name, parameters, (row, number) -> locked.contains(row.getString("id"))
+				? Optional.of(mapper.mapRow(row, number)) : Optional.<T>empty())
+			.stream()
+			.flatMap(Optional::stream)
+			.toList();
+	}
+
+	/**
+	 * Picks jobs with one statement and changes them with another, and returns how many.
+	 */
+	int pickAndUpdate(String pick, String update, Parameters parameters) {
+		return atomically(() -> {
+			List<String> ids = pick(pick, parameters, ID);
+			return ids.isEmpty() ? 0 : update(update, parameters.ids(ids));
+		});
+	}
+
+	/**
+	 * Does the work in the connection's open transaction or else in a new one, which is
+	 * tried again if it loses a deadlock.
+	 */
+	<T> T atomically(Supplier<T> work) {
+		for (int tries = 1;; tries++) {
+			boolean own = false;
+			try {
+				own = connection.getAutoCommit();
+				return own ? inNewTransaction(work) : work.get();
+			}
+			catch (ConcurrencyFailureException ex) {
+				if (!own || tries == DEADLOCK_TRIES) {
+					throw ex;
+				}
+			}
+			catch (SQLException ex) {
+				throw translate("commit", ex);
+			}
+		}
+	}
+
+	private <T> T inNewTransaction(Supplier<T> work) throws SQLException {
+		connection.setAutoCommit(false);
+		T result;
+		try {
+			result = work.get();
+			connection.commit();
+		}
+		catch (Throwable ex) {
+			rollBack(ex);
+			throw ex;
+		}
+		connection.setAutoCommit(true);
+		return result;
+	}
+
+	/**
+	 * A connection that cannot roll back is closed, lest later work join its transaction.
+	 */
+	private void rollBack(Throwable cause) throws SQLException {
+		try {
+			connection.rollback();
+			connection.setAutoCommit(true);
+		}
+		catch (SQLException ex) {
+			cause.addSuppressed(ex);
+			connection.close();
+		}
+	}
+
+	private PreparedStatement prepare(String prefix, String name, Parameters parameters) throws SQLException {
+		return connection
+			.prepareStatement(prefix + NamedParameterUtils.substituteNamedParameters(statements.get(name), parameters));
+	}
+
+	private void execute(PreparedStatement statement, String name, Parameters parameters) throws SQLException {
+		bind(statement, name, parameters);
+		statement.execute();
+		if (!preamble.isEmpty()) {
+			statement.getMoreResults();
+		}
+	}
+
+	private void bind(PreparedStatement statement, String name, Parameters parameters) throws SQLException {
+		ParsedSql sql = statements.get(name);
+		int index = 1;
+		for (Object value : NamedParameterUtils.buildValueArray(sql, parameters, null)) {
+			for (Object item : (value instanceof Collection<?> items) ? items : Collections.singleton(value)) {
+				statement.setObject(index++, item);
+			}
+		}
+	}
+
+	static DataAccessException translate(String task, SQLException ex) {
+		DataAccessException translated = TRANSLATOR.translate(task, null, ex);
+		return (translated != null) ? translated : new UncategorizedSQLException(task, null, ex);
+	}
+
+}

@@ -1,0 +1,103 @@
+package dev.queuejob.support;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread that repeats one step until it is stopped. The step says how long to rest
+ * afterwards, and {@link #wake()} cuts the rest short. A step that throws, whatever it
+ * throws, is tried again with back-off.
+ */
+public final class Loop {
+
+	/** A rest that only a wake-up ends, for all practical purposes. */
+	public static final Duration UNTIL_WOKEN = Duration.ofHours(1);
+
+	private final Thread thread;
+
+	private final Supplier<Duration> step;
+
+	private final Outage outage;
+
+	private final AtomicBoolean woken = new AtomicBoolean();
+
+	private volatile boolean stopped;
+
+	/**
+	 * Creates the loop without starting it.
+	 * @param name the thread's name
+	 * @param activity completes "Could not ..."
+	 * @param step does the work and returns how long to rest
+	 */
+	public Loop(String name, String activity, Supplier<Duration> step) {
+		this.step = step;
+		this.outage = new Outage(activity);
+		this.thread = new Thread(null, this::run, name, 0, false);
+		this.thread.setDaemon(true);
+	}
+
+	/** Waits for about this long. Unlike a rest, a wake-up does not cut it short. */
+	public static void pause(long nanos) {
+		long end = System.nanoTime() + nanos;
+		while (end - System.nanoTime() > 0 && !Thread.currentThread().isInterrupted()) {
+			LockSupport.parkNanos(end - System.nanoTime());
+		}
+	}
+
+	public void start() {
+		thread.start();
+	}
+
+	/** Makes sure that a step begins after this call. Calls are coalesced. */
+	public void wake() {
+		if (!woken.get() && !woken.getAndSet(true)) {
+			LockSupport.unpark(thread);
+		}
+	}
+
+	/** Lets no further step begin, and waits this long for the current one. */
+	public void stop(Duration patience) {
+		stopped = true;
+		LockSupport.unpark(thread);
+		try {
+			thread.join(Math.max(1, patience.toMillis()));
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+		thread.interrupt();
+	}
+
+	/** Returns why the last step failed, if it did. */
+	public @Nullable Throwable failure() {
+		return outage.cause();
+	}
+
+	private void run() {
+		while (!stopped) {
+			woken.set(false);
+			try {
+				Duration rest = step.get();
+				outage.over();
+				rest(rest, true);
+			}
+			catch (Throwable ex) {
+				rest(stopped ? Duration.ZERO : outage.failed(ex), false);
+			}
+		}
+	}
+
+	private void rest(Duration duration, boolean wakeable) {
+		long end = System.nanoTime() + duration.toNanos();
+		while (!stopped && !(wakeable && woken.get()) && end - System.nanoTime() > 0) {
+			// A stray interrupt would turn parking into spinning.
+			Thread.interrupted();
+			LockSupport.parkNanos(end - System.nanoTime());
+		}
+	}
+
+}

@@ -1,0 +1,167 @@
+package dev.queuejob.worker;
+
+import java.time.Instant;
+import java.util.Objects;
+
+import dev.queuejob.JobBatch;
+import dev.queuejob.JobContext;
+import dev.queuejob.JobProgress;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.support.Text;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.util.Assert;
+
+/**
+ * A job from its claim until its outcome is stored. It is also the handler's view of it.
+ */
+final class ClaimedJob implements JobContext, JobBatch.Item<Object> {
+
+	private static final int MAX_PROGRESS_BYTES = 500;
+
+	private final Delivery delivery;
+
+	private final long claimedAt;
+
+	private volatile @Nullable JobProgress progress;
+
+	private @Nullable JobProgress savedProgress;
+
+	private volatile long renewedAt;
+
+	private volatile @Nullable Run run;
+
+	private volatile boolean withdrawn;
+
+	private volatile @Nullable Throwable failure;
+
+	private @Nullable Object payload;
+
+	private boolean concluded;
+
+	ClaimedJob(Delivery delivery, long claimedAt) {
+		this.delivery = delivery;
+		this.claimedAt = claimedAt;
+		this.renewedAt = claimedAt;
+	}
+
+	Delivery delivery() {
+		return delivery;
+	}
+
+	int size() {
+		return delivery.payload().length;
+	}
+
+	/** Returns {@link System#nanoTime()} as of the claim. */
+	long claimedAt() {
+		return claimedAt;
+	}
+
+	long renewedAt() {
+		return renewedAt;
+	}
+
+	void renewed(long now) {
+		renewedAt = now;
+	}
+
+	void decoded(Object payload) {
+		this.payload = payload;
+	}
+
+	void join(Run run) {
+		this.run = run;
+	}
+
+	@Nullable Run run() {
+		return run;
+	}
+
+	/** Keeps the job from starting, or interrupts it unless others share its run. */
+	void withdraw(StopReason reason) {
+		withdrawn = true;
+		Run current = run;
+		if (current != null && current.items().size() == 1) {
+			current.interrupt(reason);
+		}
+	}
+
+	boolean isWithdrawn() {
+		return withdrawn;
+	}
+
+	/** Returns what ended this job alone, apart from the rest of its run. */
+	@Nullable Throwable failure() {
+		return failure;
+	}
+
+	/** Returns whether this is the first call. The settler's lock guards it. */
+	boolean conclude() {
+		boolean first = !concluded;
+		concluded = true;
+		return first;
+	}
+
+	@Nullable JobProgress unsavedProgress() {
+		JobProgress latest = progress;
+		return Objects.equals(latest, savedProgress) ? null : latest;
+	}
+
+	void progressSaved(JobProgress saved) {
+		savedProgress = saved;
+	}
+
+	@Override
+	public String id() {
+		return delivery.id();
+	}
+
+	@Override
+	public String queue() {
+		return delivery.queue();
+	}
+
+	@Override
+	public int attempt() {
+		return delivery.attempt();
+	}
+
+	@Override
+	public Instant scheduledAt() {
+		return delivery.dueAt();
+	}
+
+	@Override
+	public boolean isStopping() {
+		Run current = run;
+		return current != null && current.tellIfStopping();
+	}
+
+	@Override
+	public void progress(int percent, String message) {
+		Assert.isTrue(percent >= 0 && percent <= 100, () -> "Progress " + percent + " is outside 0 to 100");
+		progress = new JobProgress(percent, Text.line(message, MAX_PROGRESS_BYTES));
+	}
+
+	@Override
+	public Object payload() {
+		return Objects.requireNonNull(payload);
+	}
+
+	@Override
+	public JobContext context() {
+		return this;
+	}
+
+	@Override
+	public void fail(Throwable error) {
+		failure = Objects.requireNonNull(error, "A job fails with an error, not with null");
+	}
+
+	@Override
+	public String toString() {
+		return Text.line(id(), 100) + " of queue '" + queue() + "'";
+	}
+
+}

@@ -1,0 +1,46 @@
+package dev.queuejob.worker;
+
+import java.util.List;
+
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+import org.springframework.context.i18n.LocaleContextHolder;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Removes what a handler has left on its thread, so that the next job does not inherit
+ * it.
+ */
+final class CleanThread {
+
+	private static final Logger logger = LoggerFactory.getLogger(CleanThread.class);
+
+	private static final boolean SECURITY_PRESENT = ClassUtils.isPresent(
+			"org.springframework.security.core.context.SecurityContextHolder", CleanThread.class.getClassLoader());
+
+	private final Thread thread = Thread.currentThread();
+
+	private final @Nullable ClassLoader classLoader = thread.getContextClassLoader();
+
+	void restore() {
+		Thread.interrupted();
+		thread.setContextClassLoader(classLoader);
+		MDC.clear();
+		LocaleContextHolder.resetLocaleContext();
+		if (SECURITY_PRESENT) {
+			SecurityContextHolder.clearContext();
+		}
+		if (TransactionSynchronizationManager.isSynchronizationActive()) {
+			logger.error("A job handler began a transaction and did not end it. Its connection is not released.");
+			List.copyOf(TransactionSynchronizationManager.getResourceMap().keySet())
+				.forEach(TransactionSynchronizationManager::unbindResource);
+			TransactionSynchronizationManager.clear();
+		}
+	}
+
+}

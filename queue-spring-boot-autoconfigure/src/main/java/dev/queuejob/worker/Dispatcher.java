@@ -1,0 +1,149 @@
+package dev.queuejob.worker;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.Claim;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.support.Outage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Claims jobs for the lanes that want them. It asks a queue only when a wake-up, a survey
+ * or the last claim says that there may be something.
+ */
+final class Dispatcher {
+
+	private static final Duration HAND_BACK_TIMEOUT = Duration.ofSeconds(5);
+
+	private final JobFeed feed;
+
+	private final Hints hints;
+
+	private final Surveyor surveyor;
+
+	private final Holdings holdings;
+
+	private final Settler settler;
+
+	private final List<Supply> supplies;
+
+	Dispatcher(JobFeed feed, Hints hints, Surveyor surveyor, List<Lane> lanes, Holdings holdings, Settler settler) {
+		this.feed = feed;
+		this.hints = hints;
+		this.surveyor = surveyor;
+		this.holdings = holdings;
+		this.settler = settler;
+		this.supplies = lanes.stream().map(Supply::new).toList();
+	}
+
+	/** Gives each queue one turn, and returns how long there is nothing to do. */
+	Duration step() {
+		long rest = Long.MAX_VALUE;
+		for (Supply supply : supplies) {
+			if (surveyor.nanosUntilDue() <= 0) {
+				surveyor.survey();
+			}
+			rest = Math.min(rest, supply.serve());
+		}
+		return Duration.ofNanos(Math.max(0, Math.min(rest, surveyor.nanosUntilDue())));
+	}
+
+	/** Returns why claims from some queue are failing, if they are. */
+	@Nullable Throwable failure() {
+		return supplies.stream()
+			.map((supply) -> supply.outage.cause())
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElse(null);
+	}
+
+	/** The claims for one lane. */
+	private final class Supply {
+
+		private final Lane lane;
+
+		private final AtomicBoolean mayHaveJobs;
+
+		private final Outage outage;
+
+		private long notBefore = System.nanoTime();
+
+		Supply(Lane lane) {
+			this.lane = lane;
+			this.mayHaveJobs = hints.mayHaveJobs(lane.queue());
+			this.outage = new Outage("claim jobs of queue '" + lane.queue() + "'");
+		}
+
+		/**
+		 * Claims once if that is worthwhile, and returns the nanoseconds until its next
+		 * turn.
+		 */
+		long serve() {
+			long now = System.nanoTime();
+			long rest = lane.handBackStale(now) ? Lane.PATIENCE.toNanos() / 4 : Long.MAX_VALUE;
+			int demand = (mayHaveJobs.get() && !settler.isBehind()) ? lane.demand(now) : 0;
+			if (demand == 0) {
+				return rest;
+			}
+			if (notBefore - now > 0) {
+				return Math.min(rest, notBefore - now);
+			}
+			// Cleared first, so that a wake-up during the claim is not lost.
+			mayHaveJobs.set(false);
+			Claim claim = claim(demand);
+			if (claim.moreIn() != null) {
+				mayHaveJobs.set(true);
+				notBefore = System.nanoTime() + claim.moreIn().toNanos();
+			}
+			if (!claim.deliveries().isEmpty()) {
+				admit(holdings.add(claim.deliveries()));
+			}
+			return 0;
+		}
+
+		/**
+		 * A failure delays this queue alone. The survey finds out whether the store is
+		 * gone.
+		 */
+		private Claim claim(int demand) {
+			try {
+				Claim claim = feed.claim(lane.queue(), demand, Batches.MAX_BYTES);
+				outage.over();
+				return claim;
+			}
+			catch (Throwable ex) {
+				hints.changed(lane.queue());
+				return new Claim(List.of(), outage.failed(ex));
+			}
+		}
+
+		private void admit(List<ClaimedJob> jobs) {
+			if (jobs.stream().noneMatch(Quarantine::isSuspect)) {
+				lane.add(jobs, false);
+				return;
+			}
+			int vacancies = lane.vacancies();
+			List<ClaimedJob> admitted = new ArrayList<>();
+			for (ClaimedJob job : jobs) {
+				Outcome refusal = holdings.quarantine().turnAway(job, admitted.size() < vacancies);
+				if (refusal != null) {
+					settler.add(job, refusal);
+				}
+				else {
+					admitted.add(job);
+				}
+			}
+			// If a suspect kills this JVM, the others must be out of its hands by then.
+			settler.awaitWritten(HAND_BACK_TIMEOUT);
+			lane.add(admitted, true);
+		}
+
+	}
+
+}

@@ -1,0 +1,215 @@
+package dev.queuejob.worker;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeoutException;
+
+import dev.queuejob.JobBatch;
+import dev.queuejob.JobContext;
+import dev.queuejob.JobError;
+import dev.queuejob.JobInterceptor;
+import dev.queuejob.PermanentJobException;
+import dev.queuejob.RetryLaterException;
+import dev.queuejob.store.Outcome;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.transaction.support.TransactionOperations;
+
+/**
+ * Takes a queue's claimed jobs through their handler and decides what becomes of them.
+ */
+final class Execution {
+
+	private static final Logger logger = LoggerFactory.getLogger(Execution.class);
+
+	private final QueueBinding queue;
+
+	private final RetryPolicy retry;
+
+	private final List<JobInterceptor> interceptors;
+
+	private final Watchdog watchdog;
+
+	private final Settler settler;
+
+	Execution(QueueBinding queue, List<JobInterceptor> interceptors, Watchdog watchdog, Settler settler) {
+		this.queue = queue;
+		this.retry = queue.policy().retry();
+		this.interceptors = interceptors;
+		this.watchdog = watchdog;
+		this.settler = settler;
+	}
+
+	/**
+	 * Runs the jobs together on the calling thread and hands each outcome to the settler.
+	 */
+	void run(List<ClaimedJob> claimed) {
+		List<ClaimedJob> jobs = new ArrayList<>(claimed.size());
+		for (ClaimedJob job : claimed) {
+			if (prepare(job)) {
+				jobs.add(job);
+			}
+		}
+		if (jobs.isEmpty()) {
+			return;
+		}
+		Run run = new Run(jobs);
+		jobs.forEach((job) -> job.join(run));
+		Throwable thrown = call(run, jobs);
+		for (ClaimedJob job : jobs) {
+			conclude(job, run, thrown);
+		}
+	}
+
+	private boolean prepare(ClaimedJob job) {
+		if (job.isWithdrawn()) {
+			settler.add(job, Outcome.HAND_BACK);
+			return false;
+		}
+		if (Quarantine.hasCrashedTooOften(job)) {
+			bury(job, Quarantine.verdict(job));
+			return false;
+		}
+		try {
+			job.decoded(queue.handler().decode(job.delivery()));
+			return true;
+		}
+		catch (Throwable ex) {
+			bury(job, new PermanentJobException("The payload cannot be read: " + Failures.summary(ex), ex));
+			return false;
+		}
+	}
+
+	private @Nullable Throwable call(Run run, List<ClaimedJob> jobs) {
+		Future<?> alarm = watchdog.watch(run, queue.policy().subscription().timeout());
+		try {
+			new Chain(run, jobs, 0).proceed();
+			return null;
+		}
+		catch (Throwable ex) {
+			return ex;
+		}
+		finally {
+			run.end();
+			alarm.cancel(false);
+		}
+	}
+
+	private void conclude(ClaimedJob job, Run run, @Nullable Throwable thrown) {
+		StopReason stop = run.cutShortBy();
+		Throwable ownFailure = job.failure();
+		boolean shared = run.items().size() > 1;
+		if (run.isCommitted()) {
+			settler.forget(job);
+		}
+		else if (stop == StopReason.TIMEOUT) {
+			fail(job, timeout(run), shared);
+		}
+		else if (stop != null) {
+			settler.add(job, Outcome.HAND_BACK);
+		}
+		else if (ownFailure != null) {
+			fail(job, ownFailure, false);
+		}
+		else if (thrown instanceof RunTransaction.Undone) {
+			settler.add(job, Outcome.HAND_BACK);
+		}
+		else if (thrown != null) {
+			fail(job, thrown, shared);
+		}
+		else {
+			settler.add(job, Outcome.DONE);
+		}
+	}
+
+	/**
+	 * A failure that a whole batch shares may be one job's fault, so it makes no dead
+	 * letter: each job gets another attempt, which the lane gives it alone.
+	 */
+	private void fail(ClaimedJob job, Throwable error, boolean shared) {
+		for (Throwable cause : Failures.causes(error)) {
+			if (cause instanceof RetryLaterException later) {
+				// A release with no delay would keep the head of the queue for ever.
+				settler.add(job, new Outcome.Release(later.getDelay().plusNanos(1000)));
+				return;
+			}
+		}
+		boolean last = job.attempt() >= retry.maxAttempts() || retry.rulesOutRetry(error);
+		if (last && !shared) {
+			bury(job, error);
+			return;
+		}
+		Duration delay = last ? Duration.ZERO
+				: retry.delayAfter(job.attempt(), ThreadLocalRandom.current().nextDouble());
+		logger.warn("Job {} failed attempt {} and runs again in {} ms: {}", job, job.attempt(), delay.toMillis(),
+				Failures.summary(error));
+		settler.add(job, new Outcome.Retry(delay, Failures.add(job.delivery(), error)));
+	}
+
+	private void bury(ClaimedJob job, Throwable error) {
+		List<JobError> errors = Failures.add(job.delivery(), error);
+		logger.error("Job {} is a dead letter after attempt {}: {}", job, job.attempt(), errors.get(0).stackTrace());
+		job.fail(error);
+		settler.add(job, new Outcome.Dead(errors));
+	}
+
+	private Throwable timeout(Run run) {
+		Duration limit = Objects.requireNonNull(queue.policy().subscription().timeout());
+		Throwable timeout = new TimeoutException("The run exceeded its timeout of " + limit.toMillis() + " ms");
+		timeout.setStackTrace(run.interruptedAt());
+		return timeout;
+	}
+
+	/** The interceptors from one position on, and then the handler. */
+	private final class Chain implements JobInterceptor.Invocation {
+
+		private final Run run;
+
+		private final List<ClaimedJob> jobs;
+
+		private final int position;
+
+		Chain(Run run, List<ClaimedJob> jobs, int position) {
+			this.run = run;
+			this.jobs = jobs;
+			this.position = position;
+		}
+
+		@Override
+		public void proceed() throws Throwable {
+			TransactionOperations transaction = queue.transaction();
+			if (position < interceptors.size()) {
+				interceptors.get(position).intercept(new Chain(run, jobs, position + 1));
+			}
+			else if (transaction != null) {
+				new RunTransaction(queue, run, jobs).execute(transaction);
+			}
+			else {
+				queue.handler().handle(run);
+			}
+		}
+
+		@Override
+		public JobContext job() {
+			return jobs.get(0);
+		}
+
+		@Override
+		public Object payload() {
+			return jobs.get(0).payload();
+		}
+
+		@Override
+		public JobBatch<Object> batch() {
+			return run;
+		}
+
+	}
+
+}

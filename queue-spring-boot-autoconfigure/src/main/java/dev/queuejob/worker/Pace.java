@@ -1,0 +1,48 @@
+package dev.queuejob.worker;
+
+import java.util.concurrent.TimeUnit;
+
+/** How many quick jobs a lane has finished in the last 50 ms. Not thread-safe. */
+final class Pace {
+
+	private static final int SLICES = 5;
+
+	private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+	private final int[] finished = new int[SLICES];
+
+	private long currentSlice;
+
+	private int total;
+
+	Pace(long now) {
+		this.currentSlice = Math.floorDiv(now, SLICE_NANOS);
+	}
+
+	/**
+	 * Counts a run, unless it was slow: slow jobs that happen to end together set no
+	 * pace.
+	 */
+	void record(int jobs, long startedAt, long now) {
+		if (now - startedAt < SLICES * SLICE_NANOS) {
+			advance(now);
+			finished[Math.floorMod(currentSlice, SLICES)] += jobs;
+			total += jobs;
+		}
+	}
+
+	int recent(long now) {
+		advance(now);
+		return total;
+	}
+
+	private void advance(long now) {
+		long slice = Math.floorDiv(now, SLICE_NANOS);
+		for (long next = Math.max(currentSlice, slice - SLICES) + 1; next <= slice; next++) {
+			total -= finished[Math.floorMod(next, SLICES)];
+			finished[Math.floorMod(next, SLICES)] = 0;
+		}
+		currentSlice = Math.max(currentSlice, slice);
+	}
+
+}

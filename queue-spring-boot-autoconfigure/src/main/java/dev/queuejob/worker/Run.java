@@ -1,0 +1,91 @@
+package dev.queuejob.worker;
+
+import java.util.Collections;
+import java.util.List;
+
+import dev.queuejob.JobBatch;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a handler, and the means to stop it from another thread. */
+final class Run implements JobBatch<Object> {
+
+	private final List<JobBatch.Item<Object>> items;
+
+	private final Thread thread = Thread.currentThread();
+
+	private volatile @Nullable StopReason reason;
+
+	private volatile boolean told;
+
+	private StackTraceElement[] interruptedAt = {};
+
+	private boolean interrupted;
+
+	private boolean ended;
+
+	private boolean committed;
+
+	Run(List<ClaimedJob> jobs) {
+		this.items = Collections.unmodifiableList(jobs);
+	}
+
+	@Override
+	public List<JobBatch.Item<Object>> items() {
+		return items;
+	}
+
+	/** Lets the handler find out that it should stop. */
+	synchronized void ask(StopReason why) {
+		if (!ended && !told) {
+			reason = why;
+		}
+	}
+
+	/** Interrupts the handler, once, and never after its thread has moved on. */
+	synchronized void interrupt(StopReason why) {
+		if (!ended && !interrupted) {
+			ask(why);
+			told = true;
+			interrupted = true;
+			interruptedAt = thread.getStackTrace();
+			thread.interrupt();
+		}
+	}
+
+	boolean tellIfStopping() {
+		if (reason != null) {
+			told = true;
+		}
+		return told;
+	}
+
+	/** Returns why the handler may have left work undone: it was told to stop. */
+	@Nullable StopReason cutShortBy() {
+		return told ? reason : null;
+	}
+
+	/** Returns where the handler was when it was interrupted. */
+	synchronized StackTraceElement[] interruptedAt() {
+		return interruptedAt;
+	}
+
+	/** Called by the run's own thread when the handler has returned. */
+	synchronized void end() {
+		ended = true;
+		Thread.interrupted();
+	}
+
+	synchronized boolean hasEnded() {
+		return ended;
+	}
+
+	/** Notes that the handler's own transaction has stored the jobs' success. */
+	void markCommitted() {
+		committed = true;
+	}
+
+	boolean isCommitted() {
+		return committed;
+	}
+
+}

@@ -1,0 +1,66 @@
+package dev.queuejob.worker;
+
+import java.util.List;
+
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.TransactionalStore;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.transaction.support.TransactionOperations;
+
+/** A run whose writes commit together with its jobs' completion, or not at all. */
+final class RunTransaction {
+
+	private final QueueBinding queue;
+
+	private final Run run;
+
+	private final List<ClaimedJob> jobs;
+
+	private @Nullable Throwable thrown;
+
+	RunTransaction(QueueBinding queue, Run run, List<ClaimedJob> jobs) {
+		this.queue = queue;
+		this.run = run;
+		this.jobs = jobs;
+	}
+
+	void execute(TransactionOperations transaction) throws Throwable {
+		transaction.executeWithoutResult((status) -> {
+			try {
+				handleAndComplete();
+			}
+			catch (Throwable ex) {
+				thrown = ex;
+				run.end();
+				status.setRollbackOnly();
+			}
+		});
+		if (thrown != null) {
+			throw thrown;
+		}
+		run.markCommitted();
+	}
+
+	private void handleAndComplete() throws Throwable {
+		queue.handler().handle(run);
+		run.end();
+		boolean whole = run.cutShortBy() == null && jobs.stream().allMatch((job) -> job.failure() == null);
+		List<Delivery> deliveries = jobs.stream().map(ClaimedJob::delivery).toList();
+		if (!whole || !((TransactionalStore) queue.store()).completeInTransaction(deliveries)) {
+			throw new Undone();
+		}
+	}
+
+	/**
+	 * The run was rolled back, through no fault of the jobs that did not fail themselves.
+	 */
+	static final class Undone extends Exception {
+
+		Undone() {
+			super("The run was stopped, lost its claim or had a failed job, so it was rolled back", null, false, false);
+		}
+
+	}
+
+}

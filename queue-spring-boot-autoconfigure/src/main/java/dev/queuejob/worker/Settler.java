@@ -1,0 +1,205 @@
+package dev.queuejob.worker;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobDeadEvent;
+import dev.queuejob.JobProgress;
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.JobDirectory;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.support.Limits;
+import dev.queuejob.support.Loop;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Writes outcomes to the store. Each write takes whatever finished during the previous
+ * one, and is repeated until it succeeds. It also saves the progress of running jobs.
+ */
+final class Settler {
+
+	private static final Logger logger = LoggerFactory.getLogger(Settler.class);
+
+	private static final Duration CHORES_INTERVAL = Duration.ofMillis(250);
+
+	private static final int MAX_BACKLOG = 4 * Limits.MAX_BATCH;
+
+	private static final long MAX_BACKLOG_BYTES = 2L * Batches.MAX_BYTES;
+
+	private final JobStore store;
+
+	private final JobFeed feed;
+
+	private final Holdings holdings;
+
+	private final Consumer<List<JobDeadEvent>> onDead;
+
+	private final Runnable onCaughtUp;
+
+	private final Loop loop;
+
+	private final Deque<Result> backlog = new ArrayDeque<>();
+
+	private final List<Result> locked = new ArrayList<>();
+
+	private long backlogBytes;
+
+	private long written;
+
+	private long choresDueAt = System.nanoTime();
+
+	Settler(JobStore store, JobFeed feed, Holdings holdings, Consumer<List<JobDeadEvent>> onDead, Runnable onCaughtUp) {
+		this.store = store;
+		this.feed = feed;
+		this.holdings = holdings;
+		this.onDead = onDead;
+		this.onCaughtUp = onCaughtUp;
+		this.loop = new Loop("queue-settler-" + store.backend(), "save job results to " + store.backend(), this::step);
+	}
+
+	Loop loop() {
+		return loop;
+	}
+
+	/** Queues a job's outcome. Only the first one given for a job counts. */
+	void add(ClaimedJob job, Outcome outcome) {
+		synchronized (this) {
+			if (job.conclude()) {
+				append(new Result(job, new Settlement(job.delivery(), outcome)));
+			}
+		}
+		loop.wake();
+	}
+
+	/** Lets go of a job without writing an outcome, unless it has been given one. */
+	synchronized void forget(ClaimedJob job) {
+		if (job.conclude()) {
+			holdings.remove(job);
+		}
+	}
+
+	/**
+	 * Returns whether claiming should wait, because unsaved results would repeat after a
+	 * crash.
+	 */
+	synchronized boolean isBehind() {
+		return backlog.size() >= MAX_BACKLOG || backlogBytes >= MAX_BACKLOG_BYTES;
+	}
+
+	/**
+	 * Waits until the outcomes added so far have reached the store, or the time is up.
+	 */
+	synchronized void awaitWritten(Duration timeout) {
+		long target = written + backlog.size();
+		long end = System.nanoTime() + timeout.toNanos();
+		try {
+			while (written < target && end - System.nanoTime() > 0) {
+				TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+		}
+	}
+
+	private Duration step() {
+		if (System.nanoTime() - choresDueAt >= 0) {
+			locked.forEach(this::append);
+			locked.clear();
+			saveProgress(holdings.stream());
+			choresDueAt = System.nanoTime() + CHORES_INTERVAL.toNanos();
+		}
+		List<Result> results = oldest();
+		if (results.isEmpty()) {
+			return CHORES_INTERVAL;
+		}
+		saveProgress(results.stream().map(Result::job));
+		followUp(results, feed.settle(results.stream().map(Result::settlement).toList()));
+		if (remove(results)) {
+			onCaughtUp.run();
+		}
+		return Duration.ZERO;
+	}
+
+	private synchronized void append(Result result) {
+		backlog.add(result);
+		backlogBytes += result.job().size();
+	}
+
+	private synchronized List<Result> oldest() {
+		return backlog.stream().limit(Limits.MAX_BATCH).toList();
+	}
+
+	/**
+	 * Takes written results off the backlog, and returns whether claiming was waiting for
+	 * that.
+	 */
+	private synchronized boolean remove(List<Result> results) {
+		boolean wasBehind = isBehind();
+		for (int i = 0; i < results.size(); i++) {
+			backlogBytes -= backlog.removeFirst().job().size();
+		}
+		written += results.size();
+		notifyAll();
+		return wasBehind;
+	}
+
+	private void saveProgress(Stream<ClaimedJob> jobs) {
+		Map<ClaimedJob, JobProgress> unsaved = new HashMap<>();
+		jobs.forEach((job) -> {
+			JobProgress progress = job.unsavedProgress();
+			if (progress != null) {
+				unsaved.put(job, progress);
+			}
+		});
+		if (!unsaved.isEmpty() && store instanceof JobDirectory directory) {
+			directory.saveProgress(unsaved.entrySet()
+				.stream()
+				.collect(Collectors.toMap((entry) -> entry.getKey().delivery(), Map.Entry::getValue)));
+			unsaved.forEach(ClaimedJob::progressSaved);
+		}
+	}
+
+	private void followUp(List<Result> results, List<JobFeed.Settled> answers) {
+		List<JobDeadEvent> deaths = new ArrayList<>();
+		for (int i = 0; i < results.size(); i++) {
+			Result result = results.get(i);
+			ClaimedJob job = result.job();
+			if (answers.get(i) == JobFeed.Settled.LOCKED) {
+				locked.add(result);
+				continue;
+			}
+			holdings.remove(job);
+			if (answers.get(i) == JobFeed.Settled.LOST) {
+				logger.warn("The claim on job {} was lost, so its result here changes nothing", job);
+			}
+			else if (result.settlement().outcome() instanceof Outcome.Dead) {
+				deaths.add(new JobDeadEvent(job.queue(), job.id(), job.attempt(),
+						new String(job.delivery().payload(), StandardCharsets.UTF_8),
+						Objects.requireNonNull(job.failure())));
+			}
+		}
+		if (!deaths.isEmpty()) {
+			onDead.accept(deaths);
+		}
+	}
+
+	private record Result(ClaimedJob job, Settlement settlement) {
+	}
+
+}

@@ -1,0 +1,124 @@
+package dev.queuejob.worker;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.store.PushFeed;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.support.Loop;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Consumes the queues that one store holds. It is started once and stopped once. */
+final class Worker {
+
+	private static final Logger logger = LoggerFactory.getLogger(Worker.class);
+
+	private final String backend;
+
+	private final Loop dispatching;
+
+	private final JobFeed feed;
+
+	private final Holdings holdings;
+
+	private final Settler settler;
+
+	private final List<Lane> lanes = new ArrayList<>();
+
+	private final Dispatcher dispatcher;
+
+	private final List<Loop> loops;
+
+	Worker(JobStore store, List<QueueBinding> queues, Node node) {
+		List<Subscription> subscriptions = queues.stream().map((queue) -> queue.policy().subscription()).toList();
+		this.backend = store.backend();
+		this.dispatching = new Loop("queue-dispatcher-" + backend, "reach " + backend, this::dispatch);
+		Hints hints = new Hints(queues, dispatching::wake);
+		this.feed = store.open(subscriptions, hints);
+		this.holdings = new Holdings(node.quarantine());
+		this.settler = new Settler(store, feed, holdings, node::publish, dispatching::wake);
+		for (QueueBinding queue : queues) {
+			Execution execution = new Execution(queue, node.interceptors(), node.watchdog(), settler);
+			lanes.add(new Lane(queue.policy().subscription(), feed instanceof PushFeed, execution, settler,
+					node.threads(), () -> hints.wanted(queue.name())));
+		}
+		Heartbeat heartbeat = new Heartbeat(backend, feed, holdings, subscriptions);
+		Duration pollInterval = Collections.min(queues.stream().map((queue) -> queue.policy().pollInterval()).toList());
+		Surveyor surveyor = new Surveyor(feed, hints, lanes, heartbeat, pollInterval);
+		this.dispatcher = new Dispatcher(feed, hints, surveyor, lanes, holdings, settler);
+		this.loops = List.of(settler.loop(), heartbeat.loop(), dispatching,
+				new Housekeeper(store, queues, lanes).loop());
+	}
+
+	private Duration dispatch() {
+		return dispatcher.step();
+	}
+
+	String backend() {
+		return backend;
+	}
+
+	void start() {
+		loops.forEach(Loop::start);
+	}
+
+	/** Returns why jobs cannot be taken or finished at the moment, if they cannot. */
+	@Nullable Throwable failure() {
+		return Stream.of(dispatching.failure(), dispatcher.failure(), settler.loop().failure())
+			.filter(Objects::nonNull)
+			.findFirst()
+			.orElse(null);
+	}
+
+	/**
+	 * Starts no more runs, hands back what waits, and lets running handlers see the stop.
+	 */
+	void stopTaking() {
+		lanes.forEach(Lane::close);
+		if (feed instanceof PushFeed push) {
+			push.stopDeliveries();
+		}
+	}
+
+	void askRunsToStop() {
+		holdings.runs().forEach((run) -> run.ask(StopReason.SHUTDOWN));
+	}
+
+	void interruptRuns() {
+		holdings.runs().forEach((run) -> run.interrupt(StopReason.SHUTDOWN));
+	}
+
+	boolean isIdle() {
+		return lanes.stream().allMatch(Lane::isIdle);
+	}
+
+	/**
+	 * Hands back whatever is still running, writes the last outcomes and closes the feed.
+	 */
+	void close(Supplier<Duration> timeLeft) {
+		dispatching.stop(timeLeft.get().dividedBy(3));
+		holdings.stream().forEach((job) -> settler.add(job, Outcome.HAND_BACK));
+		while (holdings.size() > 0 && !timeLeft.get().isZero()) {
+			LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+		}
+		if (holdings.size() > 0) {
+			logger.warn("Stopping with {} jobs whose outcome {} has not taken. They run again when their leases lapse.",
+					holdings.size(), backend);
+		}
+		loops.forEach((loop) -> loop.stop(timeLeft.get()));
+		feed.close();
+	}
+
+}

@@ -1,0 +1,22 @@
+package dev.queuejob.worker;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadFactory;
+
+import dev.queuejob.JobDeadEvent;
+import dev.queuejob.JobInterceptor;
+
+import org.springframework.context.ApplicationEventPublisher;
+
+/**
+ * What all of a node's workers share.
+ *
+ * @param shutdownTimeout how long stopping may take
+ * @param threads makes the threads that handlers run on
+ * @param interceptors wrap every run, the first outermost
+ * @param events receives a {@link JobDeadEvent} for each dead letter
+ */
+public record WorkerOptions(Duration shutdownTimeout, ThreadFactory threads, List<JobInterceptor> interceptors,
+		ApplicationEventPublisher events) {
+}

@@ -1,0 +1,50 @@
+-- Queue's tables for MySQL and MariaDB, format 1. Times are microseconds since the epoch.
+-- All text is ASCII: JSON is stored escaped, and keys and payloads are bytes.
+
+create table if not exists queue_job (
+  id             char(36) not null primary key,
+  queue          varchar(100) not null,
+  state          varchar(9) not null,
+  priority       smallint not null,
+  due_at         bigint not null,
+  enqueued_at    bigint not null,
+  started_at     bigint,
+  finished_at    bigint,
+  attempts       integer not null default 0,
+  crashes        integer not null default 0,
+  claim          bigint,
+  lease_until    bigint,
+  stop_requested boolean not null default false,
+  payload        longblob not null,
+  headers        mediumtext,
+  errors         mediumtext,
+  progress       text,
+  job_key        varbinary(1020),
+  order_key      varbinary(1020),
+  turn_key       varbinary(1020),
+  turn_at        bigint,
+  sort_rank      smallint generated always as (case when state = 'ready' then -priority else 0 end) stored,
+  sort_at        bigint generated always as (coalesce(finished_at, due_at)) stored,
+  turn_due       varchar(100) generated always as
+                   (case when turn_key is not null and (state = 'arrived' or finished_at is not null) then queue end) stored,
+  index queue_job_order (queue, state, sort_rank, sort_at, id),
+  index queue_job_line (turn_key, queue, turn_at, id),
+  index queue_job_turn_due (turn_due, turn_at)
+) engine = InnoDB row_format = dynamic character set ascii collate ascii_bin;
+
+create table if not exists queue_key (
+  queue   varchar(100) not null,
+  job_key varbinary(1020) not null,
+  job_id  char(36) not null,
+  primary key (queue, job_key),
+  index queue_key_job (job_id)
+) engine = InnoDB row_format = dynamic character set ascii collate ascii_bin;
+
+create table if not exists queue_control (
+  queue       varchar(100) not null primary key,
+  paused      boolean not null default false,
+  rate_window varchar(4000) not null default ''
+) engine = InnoDB character set ascii collate ascii_bin;
+
+create table if not exists queue_format (version integer not null primary key) engine = InnoDB;
+insert into queue_format values (1) on duplicate key update version = version;

@@ -1,0 +1,49 @@
+-- Queue's tables for PostgreSQL, format 1. Times are microseconds since the epoch.
+
+create table if not exists queue_job (
+  id             uuid primary key,
+  due_at         bigint not null,
+  enqueued_at    bigint not null,
+  sort_at        bigint generated always as (coalesce(finished_at, due_at)) stored,
+  started_at     bigint,
+  finished_at    bigint,
+  claim          bigint,
+  lease_until    bigint,
+  turn_at        bigint,
+  attempts       integer not null default 0,
+  crashes        integer not null default 0,
+  priority       smallint not null,
+  sort_rank      smallint generated always as (case when state = 'ready' then -priority else 0 end) stored,
+  stop_requested boolean not null default false,
+  queue          text collate "C" not null,
+  state          text collate "C" not null,
+  payload        bytea not null,
+  headers        text,
+  errors         text,
+  progress       text,
+  job_key        bytea,
+  order_key      bytea,
+  turn_key       bytea,
+  turn_due       text collate "C" generated always as
+                   (case when turn_key is not null and (state = 'arrived' or finished_at is not null) then queue end) stored
+) with (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
+
+create index if not exists queue_job_order on queue_job (queue, state, sort_rank, sort_at, id);
+create index if not exists queue_job_line on queue_job (turn_key, queue, turn_at, id) where turn_key is not null;
+create index if not exists queue_job_turn_due on queue_job (turn_due, turn_at) where turn_due is not null;
+
+create table if not exists queue_key (
+  queue   text collate "C" not null,
+  job_key bytea not null,
+  job_id  uuid not null unique,
+  primary key (queue, job_key)
+);
+
+create table if not exists queue_control (
+  queue       text collate "C" primary key,
+  paused      boolean not null default false,
+  rate_window text not null default ''
+);
+
+create table if not exists queue_format (version integer primary key);
+insert into queue_format values (1) on conflict do nothing;

@@ -1,0 +1,36 @@
+-- Deleting finished jobs.
+
+-- name: too-old
+and sort_rank = 0 and sort_at < ${now} - :maxAge ${latest-first} limit 1
+
+-- name: history-edge
+-- The latest succeeded or cancelled job that is beyond the number to keep, or too old.
+select id, sort_at from (
+  (select id, sort_at from (
+    (select id, sort_at from ${jobs-in-state} 'succeeded' ${latest-first} limit :scan)
+    union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${latest-first} limit :scan)) latest
+    order by sort_at desc, id desc limit 1 offset :keep)
+  union all (select id, sort_at from ${jobs-in-state} 'succeeded' ${too-old})
+  union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${too-old})) edges
+order by sort_at desc, id desc limit 1
+
+-- name: dead-edge
+select id, sort_at from ${jobs-in-state} 'dead' ${latest-first} limit 1 offset :keep
+
+-- name: up-to-edge
+-- A job that is still in an order key's line stays until it has passed its turn on.
+from ${jobs-in-state} :state and sort_rank = 0 and sort_at <= :edgeAt and (sort_at < :edgeAt or id <= ${id})
+  and turn_key is null
+order by ${index-order} limit :max ${pick}
+
+-- name: pick-finished
+select id, job_key is not null as keyed ${up-to-edge}
+
+-- name: lock-free-keys
+select job_id as id from queue_key ${by-job} where job_id ${in-ids} for update skip locked
+
+-- name: delete-keys
+delete from queue_key where job_id ${in-ids}
+
+-- name: delete-jobs
+delete from queue_job where id ${in-ids}

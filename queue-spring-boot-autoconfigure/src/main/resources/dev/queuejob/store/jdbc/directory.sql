@@ -1,0 +1,96 @@
+-- Finding, listing, counting and changing jobs for the application.
+
+-- name: stored-format
+select max(version) from queue_format
+
+-- name: drop-liquibase-lock
+drop table if exists queue_changelog_lock
+
+-- name: find
+select j.*, ${now} as read_at from queue_job j where id = ${id}
+
+-- name: lock-job
+select queue, state from queue_job where id = ${id} for update
+
+-- name: cancel
+update queue_job set state = 'cancelled', finished_at = ${now} where id = ${id}
+
+-- name: request-stop
+update queue_job set stop_requested = true where id = ${id}
+
+-- name: reprioritize
+update queue_job set priority = :priority where id = ${id}
+
+-- name: reschedule
+update queue_job set due_at = :time, state = ${state-until-due} where id = ${id}
+
+-- name: pick-dead
+select id from ${jobs-in-state} 'dead' and sort_rank = 0 and sort_at <= :edgeAt
+order by ${index-order} limit :max ${pick}
+
+-- name: revive
+update queue_job ${by-id}
+set state = case when order_key is null then 'ready' else 'arrived' end, turn_key = order_key, turn_at = ${now},
+  due_at = ${now}, finished_at = null, attempts = 0, crashes = 0, claim = null, stop_requested = false
+where id ${in-ids}
+
+-- name: due-but-scheduled
+${jobs-in-state} 'scheduled' and sort_rank = 0 and sort_at <= ${now}
+
+-- name: not-yet-due
+${jobs-in-state} 'scheduled' and sort_rank = 0 and sort_at > ${now}
+
+-- name: count
+select count(*) from (select 1 as one from
+
+-- name: up-to-max
+limit :max) counted
+
+-- name: status
+select
+  (${count} ${not-yet-due} ${up-to-max}) + (${count} ${jobs-in-state} 'arrived' ${up-to-max})
+    + (${count} ${jobs-in-state} 'blocked' ${up-to-max}) as scheduled,
+  (${count} ${jobs-in-state} 'ready' ${up-to-max}) + (${count} ${due-but-scheduled} ${up-to-max}) as ready,
+  (${count} ${jobs-in-state} 'running' ${up-to-max}) as running,
+  (${count} ${jobs-in-state} 'succeeded' ${up-to-max}) as succeeded,
+  (${count} ${jobs-in-state} 'dead' ${up-to-max}) as dead,
+  (${count} ${jobs-in-state} 'cancelled' ${up-to-max}) as cancelled,
+  (select paused from queue_control where queue = :queue) as paused
+
+-- name: page-of
+-- Pages are cut from index entries. Only the rows of the page itself are read.
+select j.*, ${now} as read_at from (select id, sort_rank, sort_at from (
+
+-- name: end-of-page
+) entries order by sort_rank, sort_at, id limit :max offset :offset) page
+join queue_job j on j.id = page.id order by page.sort_rank, page.sort_at, page.id
+
+-- name: entries
+select id, sort_rank, sort_at from
+
+-- name: up-to-page
+order by ${index-order} limit :scan
+
+-- name: list-scheduled
+${page-of}
+  (${entries} ${not-yet-due} ${up-to-page})
+  union all (${entries} ${jobs-in-state} 'arrived' ${up-to-page})
+  union all (${entries} ${jobs-in-state} 'blocked' ${up-to-page})
+${end-of-page}
+
+-- name: list-ready
+${page-of}
+  (${entries} ${jobs-in-state} 'ready' ${up-to-page})
+  union all (select id, -priority, sort_at from ${due-but-scheduled} order by priority desc, sort_at, id limit :scan)
+${end-of-page}
+
+-- name: list-running
+${page-of} select id, -priority as sort_rank, sort_at from ${jobs-in-state} 'running' ${end-of-page}
+
+-- name: latest-first
+order by queue desc, state desc, sort_rank desc, sort_at desc, id desc
+
+-- name: list-finished
+select j.*, ${now} as read_at
+from (${entries} ${jobs-in-state} :state ${latest-first} limit :max offset :offset) page
+join queue_job j on j.id = page.id order by page.sort_at desc, page.id desc

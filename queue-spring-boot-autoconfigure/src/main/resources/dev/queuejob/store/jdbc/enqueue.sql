@@ -1,0 +1,32 @@
+-- Adding jobs and taking keys.
+
+-- name: due
+coalesce(:time, ${now} + :delay)
+
+-- name: insert-job
+insert into queue_job
+  (id, queue, state, priority, due_at, enqueued_at, payload, headers, job_key, order_key, turn_key, turn_at)
+values
+  (${id}, :queue, :state, :priority, ${due}, ${now}, :payload, :headers, :key, :orderKey, :orderKey, ${now})
+
+-- name: offer-key
+insert into queue_key (queue, job_key, job_id) values (:queue, :key, ${id}) ${unless-present}
+
+-- name: holder-of-key
+select job_id as id from queue_key where queue = :queue and job_key = :key
+
+-- name: lock-key
+${holder-of-key} for update
+
+-- name: take-key
+update queue_key set job_id = ${id} where queue = :queue and job_key = :key
+
+-- name: replace-job
+update queue_job
+set payload = :payload, headers = :headers, priority = :priority, due_at = ${due}, attempts = 0, crashes = 0,
+  state = ${state-until-due}
+where id = ${id}
+
+-- name: state-until-due
+-- For a waiting job whose due time changes. The next survey makes it ready if it is due.
+case when state = 'ready' then 'scheduled' else state end

@@ -1,0 +1,106 @@
+-- What a worker does. Statements that address rows by id name no column of another index
+-- in their conditions, so that no planner prefers that index.
+
+-- name: index-order
+-- Within one queue and state this is running order. sort_rank is 0 unless the job is ready.
+queue, state, sort_rank, sort_at, id
+
+-- name: jobs-in-state
+queue_job ${in-order} where queue = :queue and state =
+
+-- name: clock
+select ${now}
+
+-- name: register-queue
+insert into queue_control (queue) values (:queue) ${unless-present}
+
+-- name: lock-queue
+select rate_window from queue_control where queue = :queue for update
+
+-- name: set-paused
+update queue_control set paused = :paused where queue = :queue
+
+-- name: survey
+select c.queue, c.paused,
+  (select sort_at from queue_job ${in-order} where queue = c.queue and state = 'ready'
+    ${first-in-order}) as first_ready,
+  (select sort_at from queue_job ${in-order} where queue = c.queue and state = 'scheduled'
+    ${first-in-order}) - ${now} as due_in,
+  (select min(lease_until) from queue_job ${in-order} where queue = c.queue and state = 'running') - ${now} as lapses_in,
+  (select 1 from queue_job ${in-order} where queue = c.queue and state = 'running' and stop_requested
+    limit 1) as stop_requested,
+  (select turn_at from queue_job ${by-turn-due} where turn_due = c.queue limit 1) as first_turn_change
+from queue_control c
+where c.queue ${in} (:queues)
+
+-- name: first-in-order
+order by ${index-order} limit 1
+
+-- name: pick-due
+select id from ${jobs-in-state} 'scheduled' and sort_rank = 0 and sort_at <= ${now}
+order by ${index-order} limit :max ${pick}
+
+-- name: make-ready
+update queue_job ${by-id} set state = 'ready' where id ${in-ids}
+
+-- name: pick-lapsed
+select id from ${jobs-in-state} 'running' and lease_until <= ${now}
+order by ${index-order} limit :max ${pick}
+
+-- name: free-lapsed
+update queue_job ${by-id}
+set state = case when stop_requested then 'cancelled' else 'ready' end,
+  finished_at = case when stop_requested then ${now} end,
+  crashes = crashes + 1, claim = null, lease_until = null
+where id ${in-ids}
+
+-- name: load
+select count(*) as running, ${now} as read_at from ${jobs-in-state} 'running'
+
+-- name: save-rate-window
+update queue_control set rate_window = :window where queue = :queue
+
+-- name: next-ready
+from ${jobs-in-state} 'ready' and not exists (select 1 from queue_control c where c.queue = :queue and c.paused)
+order by ${index-order} limit :max ${pick}
+
+-- name: started
+state = 'running', claim = :claim, started_at = ${now}, lease_until = ${now} + :lease, progress = null
+
+-- name: delivery-columns
+id, payload, attempts, crashes, due_at, started_at, errors, headers, priority, job_key is not null, turn_key is not null
+
+-- name: pick-ready
+select id, octet_length(payload) ${next-ready}
+
+-- name: start-jobs
+update queue_job ${by-id} set ${started} where id ${in-ids}
+
+-- name: read-deliveries
+select ${delivery-columns} from queue_job ${by-id} where id ${in-ids}
+
+-- name: read-leases
+select id, claim, state, stop_requested from queue_job ${by-id} where id ${in-ids}
+
+-- name: lock-leases
+${read-leases} for update skip locked
+
+-- name: renew
+update queue_job ${by-id} set lease_until = ${now} + :lease where id ${in-ids}
+
+-- name: save-progress
+update queue_job set progress = :progress where id = ${id}
+
+-- name: succeed
+update queue_job ${by-id}
+set state = 'succeeded', finished_at = ${now}, attempts = attempts + 1, lease_until = null
+where id ${in-ids} and claim = :claim and lease_until is not null
+
+-- name: settle
+update queue_job
+set state = :state, attempts = attempts + :spent, errors = coalesce(:errors, errors), lease_until = null,
+  due_at = coalesce(${now} + ${delay}, due_at), finished_at = case when :finished then ${now} end
+where id = ${id}
+
+-- name: delay
+:delay

@@ -1,0 +1,44 @@
+-- H2's spelling of the shared fragments.
+
+-- name: now
+cast(:now as bigint)
+
+-- name: id
+:id
+
+-- name: delay
+cast(:delay as bigint)
+
+-- name: due
+coalesce(cast(:time as bigint), ${now} + ${delay})
+
+-- name: in
+= any
+
+-- name: in-ids
+= any (:ids)
+
+-- name: pick
+-- name: unless-present
+-- name: by-id
+-- name: by-job
+-- name: steady-plans
+
+-- name: by-line
+use index (queue_job_line)
+
+-- name: by-turn-due
+use index (queue_job_turn_due)
+
+-- name: in-order
+use index (queue_job_order)
+
+-- name: lock-free-jobs
+select id from queue_job where id ${in-ids} for update skip locked
+
+-- name: try-schema-lock
+-- The lock within the JVM is all there is.
+select true
+
+-- name: release-schema-lock
+select true

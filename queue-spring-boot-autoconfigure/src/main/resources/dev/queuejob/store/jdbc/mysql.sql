@@ -1,0 +1,52 @@
+-- MySQL's and MariaDB's spelling of the shared fragments.
+
+-- name: now
+timestampdiff(microsecond, '1970-01-01 00:00:00', utc_timestamp(6))
+
+-- name: id
+:id
+
+-- name: in
+in
+
+-- name: in-ids
+in (:ids)
+
+-- name: pick
+for update skip locked
+
+-- name: unless-present
+on duplicate key update queue = queue
+
+-- name: by-id
+-- On a small table the optimizer would rather scan, and wait for rows that others have locked.
+force index (primary)
+
+-- name: by-job
+force index (queue_key_job)
+
+-- name: by-line
+force index (queue_job_line)
+
+-- name: by-turn-due
+force index (queue_job_turn_due)
+
+-- name: in-order
+force index (queue_job_order)
+
+-- name: steady-plans
+
+-- name: delete-keys
+delete k from queue_key k ${by-job} where job_id ${in-ids}
+
+-- name: delete-jobs
+delete j from queue_job j ${by-id} where id ${in-ids}
+
+-- name: schema-lock
+md5(concat(database(), '.', :name))
+
+-- name: try-schema-lock
+select get_lock(${schema-lock}, 0)
+
+-- name: release-schema-lock
+select release_lock(${schema-lock})

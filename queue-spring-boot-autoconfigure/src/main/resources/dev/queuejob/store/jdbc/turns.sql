@@ -1,0 +1,32 @@
+-- Order keys. A job is in its key's line while turn_key is set. turn_at is its place in
+-- that line, and 0 for the job whose turn it is.
+
+-- name: pick-turn-changes
+select id, turn_key, state from queue_job ${by-turn-due} where turn_due = :queue
+order by turn_due, turn_at limit :max ${pick}
+
+-- name: leave-line
+update queue_job ${by-id} set turn_key = null where id ${in-ids}
+
+-- name: join-line
+update queue_job ${by-id} set state = 'blocked' where id ${in-ids}
+
+-- name: waiting-heads
+-- The first job in each line that the given jobs are or were in, unless it has its turn already.
+select id, due_at <= ${now} as is_due
+from (${heads}) heads
+where turn_at <> 0 and finished_at is null
+
+-- name: heads
+select h.id, h.due_at, h.turn_at, h.finished_at
+from (
+  select (
+    select id from queue_job ${by-line} where turn_key = j.order_key and queue = j.queue ${first-in-line}) as id
+  from queue_job j ${by-id} where j.id ${in-ids} limit 1000) firsts
+join queue_job h ${by-id} on h.id = firsts.id
+
+-- name: first-in-line
+order by turn_key, queue, turn_at, id limit 1
+
+-- name: take-turn
+update queue_job ${by-id} set state = :state, turn_at = 0 where id ${in-ids} and finished_at is null

@@ -1,0 +1,246 @@
+package dev.queuejob.store;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+
+import dev.queuejob.CancelResult;
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobProgress;
+import dev.queuejob.JobState;
+import dev.queuejob.support.JobIds;
+import dev.queuejob.testing.TestBackend;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+import static org.awaitility.Awaitility.await;
+
+/**
+ * What every {@link JobDirectory} must do, with the order and fencing that it implies.
+ */
+public abstract class JobDirectoryContract extends StoreTest {
+
+	private static final Due IN_AN_HOUR = Due.after(Duration.ofHours(1));
+
+	protected JobDirectoryContract(Supplier<? extends TestBackend> backends) {
+		super(backends);
+	}
+
+	private JobDirectory directory() {
+		return (JobDirectory) store;
+	}
+
+	private JobInfo find(String id) {
+		return directory().find(name, id).orElseThrow();
+	}
+
+	@Test
+	void runsAndListsByPriorityThenDueTimeThenArrival() {
+		Instant past = Instant.now().minusSeconds(60);
+		store
+			.enqueue(List.of(job("low").withPriority(-1000), job("first"), job("second"), job("top").withPriority(1000),
+					job("overdue").withDue(Due.at(past)), job("high").withPriority(5).withDue(Due.at(past))));
+		enqueue(job("third"));
+		List<String> order = List.of("top", "high", "overdue", "first", "second", "third", "low");
+		assertThat(listed(JobState.READY)).isEqualTo(order);
+		assertThat(store.list(name, JobState.READY, 2, 3)).extracting(JobInfo::payload).isEqualTo(order.subList(2, 5));
+		JobFeed feed = feed();
+		assertThat(payloads(claim(feed, 4))).isEqualTo(order.subList(0, 4));
+		assertThat(payloads(claim(feed, 4))).isEqualTo(order.subList(4, 7));
+	}
+
+	@Test
+	void aJobThatIsHandedBackKeepsItsPlace() {
+		enqueueAll(List.of("a", "b"));
+		JobFeed feed = feed();
+		settle(feed, takeOne(feed), Outcome.HAND_BACK);
+		assertThat(payloads(claim(feed, 2))).containsExactly("a", "b");
+	}
+
+	@Test
+	void followsAJobThroughItsLife() {
+		String id = enqueue(job("a").withPriority(7));
+		assertThat(find(id))
+			.extracting(JobInfo::queue, JobInfo::state, JobInfo::attempt, JobInfo::priority, JobInfo::startedAt)
+			.containsExactly(name, JobState.READY, 0, 7, null);
+		JobFeed feed = feed();
+		Delivery delivery = takeOne(feed);
+		directory().saveProgress(Map.of(delivery, new JobProgress(40, "r\u00e9sum\u00e9")));
+		assertThat(find(id)).extracting(JobInfo::state, JobInfo::attempt, JobInfo::progress, JobInfo::finishedAt)
+			.containsExactly(JobState.RUNNING, 1, new JobProgress(40, "r\u00e9sum\u00e9"), null);
+		settle(feed, delivery, Outcome.DONE);
+		JobInfo done = find(id);
+		assertThat(done).extracting(JobInfo::state, JobInfo::attempt, JobInfo::payload)
+			.containsExactly(JobState.SUCCEEDED, 1, "a");
+		assertThat(List.of(done.enqueuedAt(), done.scheduledAt(), done.startedAt(), done.finishedAt())).isSorted();
+	}
+
+	@Test
+	void findsNothingUnderAWrongIdOrInAnotherQueue() {
+		String id = enqueue(job("a"));
+		for (String wrong : List.of(JobIds.next(), "", "' or 1=1 --", "\u0000\ud83d\ude00", id + " ")) {
+			assertThat(directory().find(name, wrong)).isEmpty();
+			assertThat(directory().cancel(name, wrong)).isEqualTo(CancelResult.NOT_FOUND);
+			assertThat(directory().reprioritize(name, wrong, 1)).isFalse();
+		}
+		assertThat(directory().find("another", id)).isEmpty();
+		assertThat(directory().cancel("another", id)).isEqualTo(CancelResult.NOT_FOUND);
+	}
+
+	@Test
+	void countsAndListsEveryState() {
+		List<String> ids = enqueueAll(List.of("succeeded", "dead", "running", "cancelled", "ready"));
+		store.enqueue(List.of(job("later").withDue(Due.after(Duration.ofHours(2))).withPriority(9),
+				job("scheduled").withDue(IN_AN_HOUR)));
+		JobFeed feed = feed();
+		settle(feed, takeOne(feed), Outcome.DONE);
+		settle(feed, takeOne(feed), new Outcome.Dead(ERRORS));
+		takeOne(feed);
+		directory().cancel(name, ids.get(3));
+		for (JobState state : JobState.values()) {
+			List<String> expected = (state == JobState.SCHEDULED) ? List.of("scheduled", "later")
+					: List.of(state.name().toLowerCase(Locale.ROOT));
+			assertThat(listed(state)).isEqualTo(expected);
+			assertThat(count(state)).isEqualTo(expected.size());
+		}
+	}
+
+	@Test
+	void aDueJobIsReadyEvenIfNoWorkerHasLooked() {
+		String id = enqueue(job("a").withDue(Due.after(Duration.ofMillis(50))));
+		await().until(() -> find(id).state() == JobState.READY);
+		assertThat(store.status(name, 10).counts()).containsEntry(JobState.READY, 1L)
+			.containsEntry(JobState.SCHEDULED, 0L);
+		assertThat(listed(JobState.SCHEDULED)).isEmpty();
+	}
+
+	@Test
+	void aSurveySaysWhenTheNextJobIsDue() {
+		JobFeed feed = feed();
+		assertThat(feed.survey(true)).containsExactly(entry(name, new Outlook(false, false, false, null)));
+		enqueue(job("a").withDue(IN_AN_HOUR));
+		await().untilAsserted(() -> assertThat(wakeups).contains(Signal.changed(name)));
+		assertThat(feed.survey(true).get(name).nextChange()).isBetween(Duration.ofMinutes(59), Duration.ofMinutes(61));
+	}
+
+	@Test
+	void aLapsedClaimChangesNothing() {
+		String id = enqueue(job("a"));
+		JobFeed late = feed(Duration.ofMillis(100), null, null);
+		Delivery stale = takeOne(late);
+		JobFeed feed = feed();
+		Delivery current = takeOne(feed);
+		assertThat(late.renew(List.of(stale))).containsExactly(JobFeed.Standing.LOST);
+		directory().saveProgress(Map.of(stale, new JobProgress(1, "")));
+		for (Outcome outcome : List.of(Outcome.DONE, Outcome.HAND_BACK, new Outcome.Dead(ERRORS),
+				new Outcome.Retry(LONG, ERRORS))) {
+			assertThat(settle(late, stale, outcome)).isEqualTo(JobFeed.Settled.LOST);
+		}
+		assertThat(find(id)).extracting(JobInfo::state, JobInfo::errors, JobInfo::progress)
+			.containsExactly(JobState.RUNNING, List.of(), null);
+		assertThat(feed.settle(List.of(new Settlement(stale, Outcome.DONE), new Settlement(current, Outcome.DONE))))
+			.containsExactly(JobFeed.Settled.LOST, JobFeed.Settled.SAVED);
+	}
+
+	@Test
+	void leavesLapsedLeasesAloneWhenToldTo() {
+		enqueue(job("a"));
+		JobFeed feed = feed(Duration.ofMillis(1), null, null);
+		Delivery delivery = takeOne(feed);
+		await().during(Duration.ofMillis(100)).until(() -> !feed.survey(false).get(name).ready());
+		assertThat(settle(feed, delivery, Outcome.DONE)).isEqualTo(JobFeed.Settled.SAVED);
+	}
+
+	@Test
+	void repeatingASettlementChangesNothing() {
+		String id = enqueue(job("a"));
+		JobFeed feed = feed();
+		Delivery delivery = takeOne(feed);
+		settle(feed, delivery, new Outcome.Retry(LONG, ERRORS));
+		JobInfo once = find(id);
+		assertThat(settle(feed, delivery, new Outcome.Retry(LONG, ERRORS))).isEqualTo(JobFeed.Settled.SAVED);
+		assertThat(find(id)).isEqualTo(once);
+	}
+
+	@Test
+	void cancelsAWaitingJobForGood() {
+		String ready = enqueue(job("a"));
+		String scheduled = enqueue(job("b").withDue(Due.after(Duration.ofMillis(50))));
+		assertThat(directory().cancel(name, ready)).isEqualTo(CancelResult.CANCELLED);
+		assertThat(directory().cancel(name, scheduled)).isEqualTo(CancelResult.CANCELLED);
+		assertThat(directory().cancel(name, ready)).isEqualTo(CancelResult.ALREADY_FINISHED);
+		assertThat(directory().reschedule(name, ready, Instant.now())).isFalse();
+		assertThat(store.retry(name, ready)).isFalse();
+		assertNothingToClaim(feed());
+	}
+
+	@Test
+	void aJobThatWasAskedToStopNeverRunsAgain() {
+		List<String> ids = enqueueAll(List.of("handed back", "failed", "succeeded", "abandoned"));
+		JobFeed feed = feed();
+		List<Delivery> held = take(feed, 3);
+		takeOne(feed(Duration.ofMillis(300), null, null));
+		ids.forEach((id) -> assertThat(directory().cancel(name, id)).isEqualTo(CancelResult.STOP_REQUESTED));
+		assertThat(feed.survey(true).get(name).stopRequested()).isTrue();
+		assertThat(feed.renew(held)).containsOnly(JobFeed.Standing.STOP_REQUESTED);
+		settle(feed, held.get(0), Outcome.HAND_BACK);
+		settle(feed, held.get(1), new Outcome.Retry(Duration.ZERO, ERRORS));
+		settle(feed, held.get(2), Outcome.DONE);
+		await().until(() -> claim(feed, 10).isEmpty() && count(JobState.RUNNING) == 0);
+		assertThat(ids.stream().map((id) -> find(id).state())).containsExactly(JobState.CANCELLED, JobState.CANCELLED,
+				JobState.SUCCEEDED, JobState.CANCELLED);
+		assertThat(feed.survey(true).get(name).stopRequested()).isFalse();
+	}
+
+	@Test
+	void reprioritizesAndReschedulesOnlyWaitingJobs() {
+		List<String> ids = enqueueAll(List.of("running", "put off", "plain", "raised"));
+		String brought = enqueue(job("brought forward").withDue(IN_AN_HOUR));
+		JobFeed feed = feed();
+		takeOne(feed);
+		Instant later = Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.MILLIS);
+		assertThat(directory().reprioritize(name, ids.get(0), 1)).isFalse();
+		assertThat(directory().reschedule(name, ids.get(0), later)).isFalse();
+		assertThat(directory().reschedule(name, ids.get(1), later)).isTrue();
+		assertThat(directory().reprioritize(name, ids.get(3), 1)).isTrue();
+		assertThat(directory().reprioritize(name, ids.get(3), 1)).isTrue();
+		assertThat(directory().reprioritize(name, brought, 2)).isTrue();
+		assertThat(directory().reschedule(name, brought, Instant.now().minusSeconds(1))).isTrue();
+		assertThat(payloads(claim(feed, 10))).containsExactly("brought forward", "raised", "plain");
+		assertThat(find(ids.get(1))).extracting(JobInfo::state, JobInfo::scheduledAt)
+			.containsExactly(JobState.SCHEDULED, later);
+	}
+
+	@Test
+	void trimsHistoryToTheLatestButKeepsDeadLetters() {
+		List<String> ids = enqueueAll(numbers(2304));
+		JobFeed feed = feed();
+		settle(feed, takeOne(feed), new Outcome.Dead(ERRORS));
+		settleAll(feed, take(feed, 2300), Outcome.DONE);
+		directory().cancel(name, ids.get(2303));
+		directory().trim(name, new RetentionRule(LONG, 4, null));
+		assertThat(listed(JobState.SUCCEEDED)).containsExactly("2300", "2299", "2298");
+		assertThat(directory().find(name, ids.get(1))).isEmpty();
+		assertThat(List.of(count(JobState.CANCELLED), count(JobState.DEAD), count(JobState.READY))).containsExactly(1L,
+				1L, 2L);
+	}
+
+	@Test
+	void trimsHistoryByAgeAndDeadLettersOnlyIfAsked() {
+		enqueueAll(numbers(4));
+		JobFeed feed = feed();
+		settle(feed, takeOne(feed), Outcome.DONE);
+		settleAll(feed, take(feed, 3), new Outcome.Dead(ERRORS));
+		await().until(() -> {
+			directory().trim(name, new RetentionRule(Duration.ofMillis(50), 100, 2));
+			return count(JobState.SUCCEEDED) == 0;
+		});
+		assertThat(listed(JobState.DEAD)).containsExactly("3", "2");
+	}
+
+}

@@ -1,0 +1,192 @@
+package dev.queuejob.store;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobState;
+import dev.queuejob.testing.TestBackend;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** What a store must do if it accepts keys and cluster-wide limits. */
+public abstract class KeysAndLimitsContract extends StoreTest {
+
+	protected KeysAndLimitsContract(Supplier<? extends TestBackend> backends) {
+		super(backends);
+	}
+
+	private JobDirectory directory() {
+		return (JobDirectory) store;
+	}
+
+	private NewJob unique(String payload, String key) {
+		return job(payload).withKey(new NewJob.Key(key, false));
+	}
+
+	private NewJob replacing(String payload, String key) {
+		return job(payload).withKey(new NewJob.Key(key, true));
+	}
+
+	@Test
+	void aUniqueKeyHoldsUntilItsJobIsFinished() {
+		String first = enqueue(unique("first", "k"));
+		assertThat(enqueue(unique("waiting", "k"))).isEqualTo(first);
+		JobFeed feed = feed();
+		Delivery delivery = takeOne(feed);
+		assertThat(enqueue(unique("running", "k"))).isEqualTo(first);
+		settle(feed, delivery, new Outcome.Retry(Duration.ZERO, ERRORS));
+		assertThat(enqueue(unique("retrying", "k"))).isEqualTo(first);
+		settle(feed, takeOne(feed), Outcome.DONE);
+		assertThat(directory().holderOf(name, "k")).contains(first);
+		String second = enqueue(unique("second", "k"));
+		assertThat(directory().holderOf(name, "k")).contains(second);
+		assertThat(directory().find(name, second).orElseThrow().key()).isEqualTo("k");
+		assertThat(payloads(claim(feed, 10))).containsExactly("second");
+	}
+
+	@Test
+	void comparesKeysByteForByteWithinTheirQueue() {
+		List<String> keys = List.of("a", "A", "a ", "\u00e1", "a\u0000", "a\u0000b", "{a}:'\"",
+				"\ud83d\ude00".repeat(255));
+		assertThat(keys.stream().map((key) -> enqueue(unique("x", key).withOrderKey(key)))).doesNotHaveDuplicates();
+		NewJob elsewhere = NewJob.of(name + "-other", new byte[1]).withKey(new NewJob.Key("a", false));
+		assertThat(enqueue(elsewhere)).isEqualTo(elsewhere.id());
+		assertThat(take(feed(), keys.size())).map((job) -> directory().find(name, job.id()).orElseThrow().key())
+			.isEqualTo(keys);
+	}
+
+	@Test
+	void threadsRacingOnAUniqueKeyMakeOneJob() throws Exception {
+		JobFeed feed = feed();
+		for (int round = 0; round < 5; round++) {
+			assertThat(Set.copyOf(race(16, () -> enqueue(unique("x", "k"))))).hasSize(1);
+			List<Delivery> deliveries = claim(feed, 10);
+			assertThat(deliveries).hasSize(1);
+			settleAll(feed, deliveries, Outcome.DONE);
+		}
+	}
+
+	@Test
+	void aKeyGoesWithItsTrimmedJobButNotWithAnEarlierHolder() {
+		JobFeed feed = feed();
+		store.enqueue(List.of(unique("a", "gone"), unique("b", "kept")));
+		settleAll(feed, take(feed, 2), Outcome.DONE);
+		String successor = enqueue(unique("c", "kept"));
+		directory().trim(name, new RetentionRule(LONG, 0, null));
+		assertThat(directory().holderOf(name, "gone")).isEmpty();
+		assertThat(directory().holderOf(name, "kept")).contains(successor);
+	}
+
+	@Test
+	void aReplaceKeyChangesTheWaitingJob() {
+		String id = enqueue(replacing("old", "k"));
+		JobFeed feed = feed();
+		feed.survey(true);
+		assertThat(enqueue(replacing("later", "k").withDue(Due.after(LONG)))).isEqualTo(id);
+		assertNothingToClaim(feed);
+		assertThat(enqueue(replacing("new", "k").withPriority(3))).isEqualTo(id);
+		Delivery delivery = takeOne(feed);
+		assertThat(payloads(List.of(delivery))).containsExactly("new");
+		assertThat(directory().find(name, id).orElseThrow().priority()).isEqualTo(3);
+		settle(feed, delivery, new Outcome.Retry(LONG, ERRORS));
+		assertThat(enqueue(replacing("fresh", "k"))).isEqualTo(id);
+		assertThat(takeOne(feed).attempt()).isOne();
+	}
+
+	@Test
+	void oneMoreRunFollowsARunningJobThatIsReplaced() {
+		String first = enqueue(replacing("first", "k"));
+		JobFeed feed = feed();
+		Delivery running = takeOne(feed);
+		String follower = enqueue(replacing("second", "k"));
+		assertThat(enqueue(replacing("third", "k"))).isEqualTo(follower).isNotEqualTo(first);
+		assertNothingToClaim(feed);
+		settle(feed, running, Outcome.DONE);
+		assertThat(payloads(take(feed, 1))).containsExactly("third");
+		assertNothingToClaim(feed);
+	}
+
+	@Test
+	void anOrderKeyHoldsThroughRetriesAndPriorities() {
+		store.enqueue(List.of(job("a1").withOrderKey("a"), job("a2").withOrderKey("a").withPriority(9),
+				job("b1").withOrderKey("b")));
+		JobFeed feed = feed();
+		List<Delivery> heads = take(feed, 2);
+		assertThat(payloads(heads)).containsExactly("a1", "b1");
+		assertThat(listed(JobState.SCHEDULED)).containsExactly("a2");
+		assertThat(count(JobState.SCHEDULED)).isOne();
+		settle(feed, heads.get(0), new Outcome.Retry(Duration.ofMillis(100), ERRORS));
+		Delivery again = takeOne(feed);
+		assertThat(again.id()).isEqualTo(heads.get(0).id());
+		assertNothingToClaim(feed);
+		wakeups.clear();
+		settle(feed, again, Outcome.DONE);
+		await().until(() -> !wakeups.isEmpty());
+		assertThat(payloads(take(feed, 1))).containsExactly("a2");
+	}
+
+	@Test
+	void aDeadOrCancelledJobLetsTheNextOneGo() {
+		List<String> ids = store.enqueue(Stream.of("dies", "cancelled at the head", "cancelled in line", "last")
+			.map((payload) -> job(payload).withOrderKey("k")
+				.withDue(payload.contains("head") ? Due.after(LONG) : Due.NOW))
+			.toList());
+		JobFeed feed = feed();
+		settle(feed, takeOne(feed), new Outcome.Dead(ERRORS));
+		assertNothingToClaim(feed);
+		directory().cancel(name, ids.get(2));
+		directory().cancel(name, ids.get(1));
+		directory().trim(name, new RetentionRule(LONG, 0, null));
+		Delivery last = takeOne(feed);
+		assertThat(last.id()).isEqualTo(ids.get(3));
+		assertThat(store.retry(name, ids.get(0))).isTrue();
+		assertNothingToClaim(feed);
+		settle(feed, last, new Outcome.Dead(ERRORS));
+		assertThat(store.purgeDead(name)).isOne();
+		assertThat(payloads(take(feed, 1))).containsExactly("dies");
+	}
+
+	@Test
+	void aLongLineHoldsUpNoOtherKey() {
+		store.enqueue(numbers(3000).stream().map((number) -> job(number).withOrderKey("busy")).toList());
+		enqueue(job("other").withOrderKey("quiet"));
+		assertThat(payloads(take(feed(), 2))).containsExactly("0", "other");
+	}
+
+	@Test
+	void globalConcurrencyIsSharedAndADeadNodesPermitsComeBack() {
+		enqueueAll(numbers(10));
+		JobFeed dying = feed(Duration.ofSeconds(2), 3, null);
+		JobFeed feed = feed(LONG, 3, null);
+		assertThat(claim(dying, 2)).hasSize(2);
+		List<Delivery> held = feed.claim(name, 10, 1000).deliveries();
+		assertThat(held).hasSize(1);
+		assertThat(feed.claim(name, 10, 1000)).isEqualTo(Claim.EMPTY);
+		wakeups.clear();
+		settleAll(feed, held, Outcome.DONE);
+		await().untilAsserted(() -> assertThat(wakeups).contains(Signal.ready(name)));
+		take(feed, 3);
+		assertNothingToClaim(feed);
+	}
+
+	@Test
+	void aRateLimitIsSharedAndSaysWhenToAskAgain() {
+		enqueueAll(numbers(10));
+		RateLimit limit = new RateLimit(4, Duration.ofSeconds(2));
+		JobFeed one = feed(LONG, null, limit);
+		JobFeed other = feed(LONG, null, limit);
+		List<Delivery> first = claim(one, 3);
+		Claim rest = other.claim(name, 10, 1000);
+		assertThat(rest.deliveries()).hasSize(1);
+		assertThat(rest.moreIn()).isPositive().isLessThan(Duration.ofMillis(2200));
+		Delivery next = takeOne(other);
+		assertThat(next.claimedAt()).isAfterOrEqualTo(first.get(0).claimedAt().plus(limit.period()));
+		assertThat(next.attempt()).isOne();
+	}
+
+}

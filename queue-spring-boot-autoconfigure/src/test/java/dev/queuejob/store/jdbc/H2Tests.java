@@ -1,0 +1,59 @@
+package dev.queuejob.store.jdbc;
+
+import dev.queuejob.store.JobDirectoryContract;
+import dev.queuejob.store.JobStoreContract;
+import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.worker.JobsContract;
+import dev.queuejob.worker.ManagedJobsContract;
+import org.junit.jupiter.api.Nested;
+
+/** The contracts on H2. */
+class H2Tests {
+
+	@Nested
+	class Store extends JobStoreContract {
+
+		Store() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
+	class Directory extends JobDirectoryContract {
+
+		Directory() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
+	class KeysAndLimits extends KeysAndLimitsContract {
+
+		KeysAndLimits() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
+	class Jobs extends JobsContract {
+
+		Jobs() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
+	class ManagedJobs extends ManagedJobsContract {
+
+		ManagedJobs() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+}

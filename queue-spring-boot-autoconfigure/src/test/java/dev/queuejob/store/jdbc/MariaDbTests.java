@@ -1,0 +1,69 @@
+package dev.queuejob.store.jdbc;
+
+import dev.queuejob.store.JobDirectoryContract;
+import dev.queuejob.store.JobStoreContract;
+import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.worker.CrashContract;
+import dev.queuejob.worker.JobsContract;
+import dev.queuejob.worker.ManagedJobsContract;
+import org.junit.jupiter.api.Nested;
+
+/** The contracts on MariaDB. */
+class MariaDbTests {
+
+	@Nested
+	class Store extends JobStoreContract {
+
+		Store() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class Directory extends JobDirectoryContract {
+
+		Directory() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class KeysAndLimits extends KeysAndLimitsContract {
+
+		KeysAndLimits() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class Jobs extends JobsContract {
+
+		Jobs() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class ManagedJobs extends ManagedJobsContract {
+
+		ManagedJobs() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class Crashes extends CrashContract {
+
+		Crashes() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+}

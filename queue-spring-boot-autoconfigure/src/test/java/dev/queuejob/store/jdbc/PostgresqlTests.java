@@ -1,0 +1,69 @@
+package dev.queuejob.store.jdbc;
+
+import dev.queuejob.store.JobDirectoryContract;
+import dev.queuejob.store.JobStoreContract;
+import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.worker.CrashContract;
+import dev.queuejob.worker.JobsContract;
+import dev.queuejob.worker.ManagedJobsContract;
+import org.junit.jupiter.api.Nested;
+
+/** The contracts on PostgreSQL. */
+class PostgresqlTests {
+
+	@Nested
+	class Store extends JobStoreContract {
+
+		Store() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
+	class Directory extends JobDirectoryContract {
+
+		Directory() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
+	class KeysAndLimits extends KeysAndLimitsContract {
+
+		KeysAndLimits() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
+	class Jobs extends JobsContract {
+
+		Jobs() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
+	class ManagedJobs extends ManagedJobsContract {
+
+		ManagedJobs() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
+	class Crashes extends CrashContract {
+
+		Crashes() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+}

@@ -1,0 +1,108 @@
+package dev.queuejob.testing;
+
+import java.util.List;
+import java.util.Map;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.autoconfigure.QueueJpaAutoConfiguration;
+
+import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.JdbcClientAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration;
+import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** An empty schema or database of its own. */
+public final class SqlBackend implements TestBackend {
+
+	private final String url;
+
+	private final String user;
+
+	private final String password;
+
+	private final String drop;
+
+	private SqlBackend(String url, String user, String password, String drop) {
+		this.url = url;
+		this.user = user;
+		this.password = password;
+		this.drop = drop;
+	}
+
+	public static SqlBackend h2() {
+		return new SqlBackend("jdbc:h2:mem:" + TestBackend.uniqueName() + ";DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=10000", "sa",
+				"", "shutdown");
+	}
+
+	/** Logs in as {@code PGUSER} with {@code PGPASSWORD}, by default as postgres. */
+	public static SqlBackend postgresql() {
+		String schema = TestBackend.uniqueName();
+		SqlBackend backend = new SqlBackend(
+				"jdbc:postgresql://" + TestServer.POSTGRESQL.authority() + "/postgres?currentSchema=" + schema,
+				environment("PGUSER", "postgres"), environment("PGPASSWORD", ""), "drop schema " + schema + " cascade");
+		backend.jdbc().sql("create schema " + schema).update();
+		return backend;
+	}
+
+	public static SqlBackend mariadb() {
+		return onMariaDb("mariadb");
+	}
+
+	/**
+	 * MariaDB through MySQL's driver, which differs in how it batches, counts and binds.
+	 */
+	public static SqlBackend mysqlDriver() {
+		return onMariaDb("mysql");
+	}
+
+	/**
+	 * Logs in as {@code MYSQL_USER} with {@code MYSQL_PWD}, by default as root. Latin-1
+	 * is the hard case.
+	 */
+	private static SqlBackend onMariaDb(String driver) {
+		String name = TestBackend.uniqueName();
+		String server = "jdbc:" + driver + "://" + TestServer.MARIADB.authority() + "/";
+		String user = environment("MYSQL_USER", "root");
+		String password = environment("MYSQL_PWD", "");
+		new SqlBackend(server, user, password, "").jdbc()
+			.sql("create database " + name + " character set latin1")
+			.update();
+		return new SqlBackend(server + name, user, password, "drop database " + name);
+	}
+
+	private static String environment(String name, String otherwise) {
+		return System.getenv().getOrDefault(name, otherwise);
+	}
+
+	/** Returns a data source with no pool, which is apart from every node's. */
+	public DataSource dataSource() {
+		return new DriverManagerDataSource(url, user, password);
+	}
+
+	public JdbcClient jdbc() {
+		return JdbcClient.create(dataSource());
+	}
+
+	@Override
+	public Map<String, String> properties() {
+		return Map.of("spring.datasource.url", url, "spring.datasource.username", user, "spring.datasource.password",
+				password, "spring.datasource.hikari.minimum-idle", "0");
+	}
+
+	@Override
+	public List<Class<?>> autoConfigurations() {
+		return List.of(DataSourceAutoConfiguration.class, DataSourceTransactionManagerAutoConfiguration.class,
+				TransactionAutoConfiguration.class, JdbcTemplateAutoConfiguration.class,
+				JdbcClientAutoConfiguration.class, QueueJpaAutoConfiguration.class);
+	}
+
+	@Override
+	public void close() {
+		jdbc().sql(drop).update();
+	}
+
+}
