@@ -1,0 +1,43 @@
+package dev.queuejob.sample;
+
+import dev.queuejob.QueueJob;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
+
+/** Writes to the log where a real service would call its mail provider. */
+@Component
+class Emails {
+
+	private static final Logger logger = LoggerFactory.getLogger(Emails.class);
+
+	private final Members members;
+
+	Emails(Members members) {
+		this.members = members;
+	}
+
+	@QueueJob("welcome-email")
+	@Transactional
+	void welcome(Welcome email) {
+		// A job can run twice after a crash, so it checks whether its work is done.
+		members.findById(email.memberId()).filter((member) -> !member.isWelcomed()).ifPresent((member) -> {
+			logger.info("Welcoming member {}", member.getId());
+			member.markWelcomed();
+		});
+	}
+
+	@QueueJob("tips-email")
+	void tips(Tips email) {
+		logger.info("Sending tips to member {}", email.memberId());
+	}
+
+	record Welcome(long memberId) {
+	}
+
+	record Tips(long memberId) {
+	}
+
+}

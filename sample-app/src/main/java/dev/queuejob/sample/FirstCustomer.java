@@ -1,0 +1,47 @@
+package dev.queuejob.sample;
+
+import dev.queuejob.JobQueue;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.boot.ApplicationArguments;
+import org.springframework.boot.ApplicationRunner;
+import org.springframework.core.env.Environment;
+import org.springframework.stereotype.Component;
+
+/** Plays a customer at each start, so that there are jobs to look at. */
+@Component
+class FirstCustomer implements ApplicationRunner {
+
+	private static final Logger logger = LoggerFactory.getLogger(FirstCustomer.class);
+
+	private final Signups signups;
+
+	private final JobQueue<PrintOrders.Order> orders;
+
+	private final Environment environment;
+
+	FirstCustomer(Signups signups, JobQueue<PrintOrders.Order> orders, Environment environment) {
+		this.signups = signups;
+		this.orders = orders;
+		this.environment = environment;
+	}
+
+	@Override
+	public void run(ApplicationArguments arguments) {
+		long member = signups.register("ada@example.com");
+		orders.enqueue(new PrintOrders.Order(member, "10x15", 12));
+		orders.enqueue(new PrintOrders.Order(member, "billboard", 1));
+		String address = "http://127.0.0.1:" + environment.getProperty("local.server.port");
+		logger.info("""
+
+
+				  A welcome email succeeds, a tips email waits until tomorrow,
+				  one print order is being retried and another is a dead letter.
+
+				  See them:     {}/actuator/queues
+				  Add a member: curl {}/members -H 'Content-Type: application/json' -d '{"email": "grace@example.com"}'
+				""", address, address);
+	}
+
+}

@@ -1,0 +1,37 @@
+package dev.queuejob.sample;
+
+import java.net.ConnectException;
+import java.util.Set;
+
+import dev.queuejob.JobContext;
+import dev.queuejob.PermanentJobException;
+import dev.queuejob.QueueJob;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.stereotype.Component;
+
+/** Passes orders to a print shop that is hard to reach and does not print every size. */
+@Component
+class PrintOrders {
+
+	private static final Logger logger = LoggerFactory.getLogger(PrintOrders.class);
+
+	private static final Set<String> SIZES = Set.of("10x15", "13x18", "20x30");
+
+	@QueueJob(value = "print-order", maxAttempts = 5, backoff = "3s", timeout = "30s")
+	void submit(Order order, JobContext job) throws ConnectException {
+		if (!SIZES.contains(order.size())) {
+			throw new PermanentJobException("The print shop has no size " + order.size());
+		}
+		// Stands in for a flaky remote service.
+		if (job.attempt() < 4) {
+			throw new ConnectException("The print shop did not answer");
+		}
+		logger.info("Ordered {} prints for member {}", order.copies(), order.memberId());
+	}
+
+	record Order(long memberId, String size, int copies) {
+	}
+
+}

@@ -1,0 +1,40 @@
+package dev.queuejob.sample;
+
+import java.util.Map;
+
+import dev.queuejob.JobQueue;
+
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class ShopController {
+
+	private final Signups signups;
+
+	private final JobQueue<PrintOrders.Order> orders;
+
+	ShopController(Signups signups, JobQueue<PrintOrders.Order> orders) {
+		this.signups = signups;
+		this.orders = orders;
+	}
+
+	@PostMapping("/members")
+	@ResponseStatus(HttpStatus.CREATED)
+	Map<String, Long> register(@RequestBody Signup signup) {
+		return Map.of("id", signups.register(signup.email()));
+	}
+
+	@PostMapping("/print-orders")
+	@ResponseStatus(HttpStatus.ACCEPTED)
+	Map<String, String> order(@RequestBody PrintOrders.Order order) {
+		return Map.of("job", orders.enqueue(order));
+	}
+
+	record Signup(String email) {
+	}
+
+}
