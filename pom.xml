@@ -20,6 +20,7 @@
 	<modules>
 		<module>queue-spring-boot-autoconfigure</module>
 		<module>queue-spring-boot-starter</module>
+		<module>sample-app</module>
 	</modules>
 
 	<properties>
@@ -33,6 +34,7 @@
 		<jqwik.version>1.9.3</jqwik.version>
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
+		<excludedGroups>slow</excludedGroups>
 		<!-- Lets "-pl sample-app -am spring-boot:run" pass over the library modules. -->
 		<spring-boot.run.skip>true</spring-boot.run.skip>
 	</properties>
@@ -55,6 +57,19 @@
 	</build>
 
 	<profiles>
+		<profile>
+			<id>benchmarks</id>
+			<modules>
+				<module>benchmarks</module>
+			</modules>
+		</profile>
+		<profile>
+			<!-- Adds the tests that take minutes. -->
+			<id>slow</id>
+			<properties>
+				<excludedGroups/>
+			</properties>
+		</profile>
 		<profile>
 			<!-- The formatter, Checkstyle, and Error Prone with NullAway. -Dquick leaves them out. -->
 			<id>checks</id>

@@ -1,0 +1,53 @@
+package dev.queuejob.benchmarks;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Queue beside its peers on PostgreSQL and MariaDB. */
+final class SqlScenarios {
+
+	private static final String QUEUE = "Queue";
+
+	private static final String DB_SCHEDULER = "db-scheduler";
+
+	private static final String GRAPHILE = "graphile-worker";
+
+	private SqlScenarios() {
+	}
+
+	static List<Scenario> all() {
+		return List.of(
+				drain("postgresql", SqlSandbox::postgresql, 300_000, 100_000).with(GRAPHILE,
+						() -> graphile("drain", 300_000)),
+				enqueue("postgresql", SqlSandbox::postgresql),
+				Scenario.named("postgresql/pickup")
+					.with(QUEUE, SqlSandbox::postgresql, QueueSubject::new,
+							(subject) -> Work.pickup(subject, () -> QueueProducer.runAgainst(subject.sandbox())))
+					.with(GRAPHILE, () -> graphile("pickup", Work.PICKUP_JOBS)),
+				Scenario.named("postgresql/lateness")
+					.with(QUEUE, SqlSandbox::postgresql, QueueSubject::new, Work::lateness),
+				drain("mariadb", SqlSandbox::mariadb, 100_000, 30_000), enqueue("mariadb", SqlSandbox::mariadb));
+	}
+
+	private static Scenario drain(String server, Supplier<SqlSandbox> sandboxes, int jobs, int jobsOfSlowPeer) {
+		return Scenario.named(server + "/drain")
+			.with(QUEUE, sandboxes, QueueSubject::new, (subject) -> Work.drain(subject, jobs, jobs))
+			.with(DB_SCHEDULER, sandboxes, DbSchedulerSubject::new,
+					(subject) -> Work.drain(subject, jobsOfSlowPeer / 2, jobsOfSlowPeer));
+	}
+
+	private static Scenario enqueue(String server, Supplier<SqlSandbox> sandboxes) {
+		return Scenario.named(server + "/enqueue")
+			.with(QUEUE, sandboxes, QueueSubject::new, Work::enqueue)
+			.with(DB_SCHEDULER, sandboxes, DbSchedulerSubject::new, Work::enqueue);
+	}
+
+	private static Map<String, Double> graphile(String work, int jobs) {
+		try (SqlSandbox sandbox = SqlSandbox.postgresql()) {
+			return Processes.node("graphile.js", work, "postgres://postgres@127.0.0.1:5432/postgres", sandbox.name(),
+					Integer.toString(jobs));
+		}
+	}
+
+}

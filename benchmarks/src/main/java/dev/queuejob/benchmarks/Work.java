@@ -1,0 +1,180 @@
+package dev.queuejob.benchmarks;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+import dev.queuejob.support.Loop;
+
+import org.springframework.util.Assert;
+
+/** The measurements that every subject can be put through. Each warms up first. */
+final class Work {
+
+	static final int PICKUP_JOBS = 300;
+
+	private static final int BULK = 1000;
+
+	private static final long TIME_LIMIT = TimeUnit.MINUTES.toNanos(10);
+
+	private Work() {
+	}
+
+	/**
+	 * Times a backlog from the first handler's start until the store has nothing
+	 * unfinished.
+	 */
+	static Map<String, Double> drain(Subject subject, int warmUpJobs, int jobs) {
+		drainOnce(subject, warmUpJobs / 2, (count) -> fill(subject, count));
+		drainOnce(subject, warmUpJobs / 2, (count) -> fill(subject, count));
+		return Map.of("jobs/s", drainOnce(subject, jobs, (count) -> fill(subject, count)));
+	}
+
+	/**
+	 * Returns the jobs a second of one drain, after checking that each job ran once.
+	 * @param fill enqueues this many payloads, numbered from 0
+	 */
+	static double drainOnce(Subject subject, int jobs, IntConsumer fill) {
+		fill.accept(jobs);
+		subject.sandbox().settle();
+		AtomicIntegerArray runs = new AtomicIntegerArray(jobs);
+		AtomicLong startedAt = new AtomicLong();
+		LongAdder ran = new LongAdder();
+		subject.startWorkers((payload) -> {
+			if (startedAt.get() == 0) {
+				startedAt.compareAndSet(0, System.nanoTime());
+			}
+			runs.incrementAndGet(payload.number());
+			ran.increment();
+		});
+		until(() -> ran.sum() >= jobs && !subject.hasUnfinished());
+		double rate = perSecond(jobs, startedAt.get());
+		subject.stopWorkers();
+		Assert.state(IntStream.range(0, jobs).allMatch((number) -> runs.get(number) == 1),
+				"Not every job ran exactly once");
+		return rate;
+	}
+
+	static void fill(Subject subject, int jobs) {
+		for (int from = 0; from < jobs; from += BULK) {
+			subject.enqueueAll(Payload.range(from, Math.min(from + BULK, jobs)));
+		}
+	}
+
+	/** Times single calls from 1 and from 16 threads, and bulk calls of 1,000. */
+	static Map<String, Double> enqueue(Subject subject) {
+		Runnable single = () -> subject.enqueue(Payload.of(0));
+		Map<String, Double> figures = new LinkedHashMap<>();
+		callsPerSecond(4, Duration.ofSeconds(3), single);
+		figures.put("jobs/s, 1 thread", callsPerSecond(1, single));
+		figures.put("jobs/s, 16 threads", callsPerSecond(16, single));
+		figures.put("jobs/s, bulk", BULK * callsPerSecond(1, () -> subject.enqueueAll(Payload.range(0, BULK))));
+		return figures;
+	}
+
+	/** Repeats a call for a second to warm up, and then times it for two. */
+	static double callsPerSecond(int threads, Runnable call) {
+		callsPerSecond(threads, Duration.ofSeconds(1), call);
+		return callsPerSecond(threads, Duration.ofSeconds(2), call);
+	}
+
+	private static double callsPerSecond(int threads, Duration duration, Runnable call) {
+		long start = System.nanoTime();
+		LongAdder calls = new LongAdder();
+		Runnable repeat = () -> {
+			while (System.nanoTime() - start < duration.toNanos()) {
+				call.run();
+				calls.increment();
+			}
+		};
+		CompletableFuture
+			.allOf(Stream.generate(() -> CompletableFuture.runAsync(repeat, (task) -> new Thread(task).start()))
+				.limit(threads)
+				.toArray(CompletableFuture<?>[]::new))
+			.join();
+		return perSecond(calls.sum(), start);
+	}
+
+	/**
+	 * Times jobs from their enqueue to their handler, on an idle queue.
+	 * @param producer runs {@link #produceForPickup} in another process
+	 */
+	static Map<String, Double> pickup(Subject subject, Runnable producer) {
+		return waits(subject, PICKUP_JOBS, producer);
+	}
+
+	static void produceForPickup(Consumer<Payload> enqueue) {
+		for (int number = -3000; number < PICKUP_JOBS; number++) {
+			if (number >= 0) {
+				sleep((number == 0) ? 1000 : 20);
+			}
+			enqueue.accept(Payload.of(number));
+		}
+	}
+
+	/**
+	 * Times how long after their due time jobs start, for random delays of 1 to 5
+	 * seconds.
+	 */
+	static Map<String, Double> lateness(QueueSubject subject) {
+		Random random = new Random(1);
+		return waits(subject, 1000, () -> {
+			for (int number = -1000; number < 1000; number++) {
+				Duration delay = Duration.ofMillis((number < 0) ? random.nextInt(1, 500) : random.nextInt(1000, 5000));
+				subject.queue()
+					.job(new Payload(number, System.nanoTime() + delay.toNanos(), ""))
+					.delay(delay)
+					.enqueue();
+			}
+		});
+	}
+
+	private static Map<String, Double> waits(Subject subject, int jobs, Runnable producer) {
+		List<Double> waits = Collections.synchronizedList(new ArrayList<>());
+		subject.startWorkers((payload) -> {
+			if (payload.number() >= 0) {
+				waits.add((double) (System.nanoTime() - payload.stamp()) / 1e6);
+			}
+		});
+		producer.run();
+		until(() -> waits.size() >= jobs);
+		Assert.state(Collections.min(waits) >= 0, "A job started early");
+		return new TreeMap<>(Map.of("p50 ms", percentile(waits, 0.5), "p99 ms", percentile(waits, 0.99)));
+	}
+
+	static double percentile(List<Double> figures, double fraction) {
+		return figures.stream().sorted().toList().get((int) (figures.size() * fraction));
+	}
+
+	static double perSecond(long count, long since) {
+		return (double) count * 1e9 / (double) (System.nanoTime() - since);
+	}
+
+	static void until(BooleanSupplier condition) {
+		long start = System.nanoTime();
+		while (!condition.getAsBoolean()) {
+			Assert.state(System.nanoTime() - start < TIME_LIMIT, "The trial is taking too long");
+			sleep(5);
+		}
+	}
+
+	static void sleep(long millis) {
+		Loop.pause(TimeUnit.MILLISECONDS.toNanos(millis));
+	}
+
+}
