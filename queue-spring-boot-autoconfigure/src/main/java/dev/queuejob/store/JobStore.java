@@ -33,8 +33,11 @@ public interface JobStore {
 	 */
 	JobFeed open(List<Subscription> subscriptions, Wakeups wakeups);
 
+	/** Makes one cheap call to the server, and throws if it is out of reach. */
+	void ping();
+
 	/**
-	 * Describes a queue.
+	 * Describes a queue, without reading all of its jobs.
 	 * @param countLimit where counting a state may stop, if counting takes time
 	 */
 	QueueStatus status(String queue, long countLimit);

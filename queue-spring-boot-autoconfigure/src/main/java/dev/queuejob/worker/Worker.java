@@ -59,7 +59,7 @@ final class Worker {
 		Surveyor surveyor = new Surveyor(feed, hints, lanes, heartbeat, pollInterval);
 		this.dispatcher = new Dispatcher(feed, hints, surveyor, lanes, holdings, settler);
 		this.loops = List.of(settler.loop(), heartbeat.loop(), dispatching,
-				new Housekeeper(store, queues, lanes).loop());
+				new Housekeeper(store, queues, lanes).loop(), Presence.loop(store, queues));
 	}
 
 	private Duration dispatch() {

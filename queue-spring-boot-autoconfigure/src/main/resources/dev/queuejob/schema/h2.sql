@@ -42,7 +42,8 @@ create table if not exists queue_key (
 create table if not exists queue_control (
   queue       varchar(100) primary key,
   paused      boolean default false not null,
-  rate_window varchar(4000) default '' not null
+  rate_window varchar(4000) default '' not null,
+  consumed_to bigint default 0 not null
 );
 
 create table if not exists queue_format (version integer primary key);

@@ -43,7 +43,8 @@ create table if not exists queue_key (
 create table if not exists queue_control (
   queue       varchar(100) not null primary key,
   paused      boolean not null default false,
-  rate_window varchar(4000) not null default ''
+  rate_window varchar(4000) not null default '',
+  consumed_to bigint not null default 0
 ) engine = InnoDB character set ascii collate ascii_bin;
 
 create table if not exists queue_format (version integer not null primary key) engine = InnoDB;

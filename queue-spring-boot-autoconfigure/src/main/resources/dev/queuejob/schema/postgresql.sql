@@ -42,7 +42,8 @@ create table if not exists queue_key (
 create table if not exists queue_control (
   queue       text collate "C" primary key,
   paused      boolean not null default false,
-  rate_window text not null default ''
+  rate_window text not null default '',
+  consumed_to bigint not null default 0
 );
 
 create table if not exists queue_format (version integer primary key);

@@ -120,6 +120,23 @@ public abstract class JobDirectoryContract extends StoreTest {
 	}
 
 	@Test
+	void knowsTheAgeOfTheOldestReadyJobWhateverItsPriority() {
+		enqueue(job("later").withDue(IN_AN_HOUR));
+		assertThat(store.status(name, 1).oldestReadyAge()).isZero();
+		Instant now = Instant.now();
+		store
+			.enqueue(List.of(job("top").withPriority(1000), job("low").withPriority(-1000), job("new").withPriority(-7),
+					job("older").withPriority(3).withDue(Due.at(now.minus(Duration.ofHours(1)))),
+					job("oldest").withPriority(-7).withDue(Due.at(now.minus(Duration.ofHours(2))))));
+		assertThat(store.status(name, 1).oldestReadyAge()).isCloseTo(Duration.ofHours(2), LONG);
+		JobFeed feed = feed();
+		assertThat(payloads(take(feed, 2))).containsExactly("top", "older");
+		assertThat(store.status(name, 1).oldestReadyAge()).isCloseTo(Duration.ofHours(2), LONG);
+		assertThat(payloads(take(feed, 1))).containsExactly("oldest");
+		assertThat(store.status(name, 1).oldestReadyAge()).isPositive().isLessThan(LONG);
+	}
+
+	@Test
 	void aSurveySaysWhenTheNextJobIsDue() {
 		JobFeed feed = feed();
 		assertThat(feed.survey(true)).containsExactly(entry(name, new Outlook(false, false, false, null)));

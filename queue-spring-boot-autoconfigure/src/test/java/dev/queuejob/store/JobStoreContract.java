@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -20,8 +21,10 @@ import dev.queuejob.testing.TestBackend;
 import org.junit.jupiter.api.Test;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** What every {@link JobStore} and its {@link JobFeed} must do. */
 public abstract class JobStoreContract extends StoreTest {
@@ -223,6 +226,30 @@ public abstract class JobStoreContract extends StoreTest {
 		assertThat(store.status(name, 10).counts()).containsEntry(JobState.READY, 0L).containsEntry(JobState.DEAD, 0L);
 		enqueueAll(numbers(3));
 		await().until(() -> count(JobState.READY) == 3);
+	}
+
+	@Test
+	void answersAPing() {
+		assertThatNoException().isThrownBy(store::ping);
+	}
+
+	@Test
+	void neverMistakesWhetherAQueueIsConsumed() {
+		assertThat(store.status(name, 10).consumed()).isNotEqualTo(true);
+		worker((payload, job) -> {
+		});
+		await().untilAsserted(() -> assertThat(store.status(name, 10).consumed()).isNotEqualTo(false));
+	}
+
+	@Test
+	void aRosterKnowsTheQueuesThatWereAnnouncedAndForHowLong() {
+		assumeTrue(store instanceof QueueRoster, "The store keeps no roster");
+		QueueRoster roster = (QueueRoster) store;
+		roster.announce(Set.of(name, name + "-other"), LONG);
+		assertThat(store.status(name, 10).consumed()).isTrue();
+		roster.announce(Set.of(name + "-brief"), Duration.ofMillis(50));
+		await().untilAsserted(() -> assertThat(store.status(name + "-brief", 10).consumed()).isFalse());
+		assertThat(roster.queueNames()).contains(name, name + "-other", name + "-brief");
 	}
 
 }

@@ -98,7 +98,7 @@ public final class Database implements AutoCloseable {
 			return work.apply(session(joined));
 		}
 		if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
-			return onPooled(work);
+			return onPooled("", work);
 		}
 		borrowing.lock();
 		try {
@@ -122,7 +122,7 @@ public final class Database implements AutoCloseable {
 	/** Reads for a caller, who sees its own uncommitted jobs. */
 	<T> T read(Function<SqlSession, T> work) {
 		if (!TransactionSynchronizationManager.hasResource(dataSource)) {
-			return onPooled(work);
+			return onPooled(steadyPlans, work);
 		}
 		Connection connection = DataSourceUtils.getConnection(dataSource);
 		try {
@@ -133,11 +133,11 @@ public final class Database implements AutoCloseable {
 		}
 	}
 
-	private <T> T onPooled(Function<SqlSession, T> work) {
+	private <T> T onPooled(String preamble, Function<SqlSession, T> work) {
 		try (Connection connection = dataSource.getConnection()) {
 			boolean autoCommit = connection.getAutoCommit();
 			connection.setAutoCommit(true);
-			T result = work.apply(session(connection));
+			T result = work.apply(new SqlSession(connection, dialect, statements, preamble));
 			connection.setAutoCommit(autoCommit);
 			return result;
 		}

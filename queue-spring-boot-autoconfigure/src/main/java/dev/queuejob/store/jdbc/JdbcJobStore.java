@@ -1,7 +1,7 @@
 package dev.queuejob.store.jdbc;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,6 +19,7 @@ import dev.queuejob.store.Delivery;
 import dev.queuejob.store.JobDirectory;
 import dev.queuejob.store.JobFeed;
 import dev.queuejob.store.NewJob;
+import dev.queuejob.store.QueueRoster;
 import dev.queuejob.store.QueueStatus;
 import dev.queuejob.store.RetentionRule;
 import dev.queuejob.store.Signal;
@@ -32,7 +33,7 @@ import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in a table of the application's database. */
-public final class JdbcJobStore implements JobDirectory, TransactionalStore, AutoCloseable {
+public final class JdbcJobStore implements JobDirectory, TransactionalStore, QueueRoster, AutoCloseable {
 
 	private final Database database;
 
@@ -100,16 +101,24 @@ public final class JdbcJobStore implements JobDirectory, TransactionalStore, Aut
 	}
 
 	@Override
+	public void ping() {
+		database.onOwn((sql) -> sql.first("stored-format", sql.parameters(), (row, number) -> row.getInt(1)));
+	}
+
+	@Override
 	public QueueStatus status(String queue, long countLimit) {
-		return database.read((sql) -> sql.first("status",
-				sql.parameters().queue(queue).with("max", Math.min(countLimit, Integer.MAX_VALUE)), (row, number) -> {
-					Map<JobState, Long> counts = new EnumMap<>(JobState.class);
-					for (JobState state : JobState.values()) {
-						counts.put(state, Math.min(countLimit, row.getLong(state.name().toLowerCase(Locale.ROOT))));
-					}
-					return new QueueStatus(counts, row.getBoolean("paused"));
-				}))
-			.orElseThrow();
+		return database.read((sql) -> new Census(sql, queue).take(countLimit));
+	}
+
+	@Override
+	public void announce(Set<String> queues, Duration validFor) {
+		database.onOwn((sql) -> QueueControl.announce(sql, queues, validFor));
+	}
+
+	@Override
+	public Set<String> queueNames() {
+		return Set.copyOf(database
+			.read((sql) -> sql.query("queue-names", sql.parameters(), (row, number) -> row.getString("queue"))));
 	}
 
 	@Override

@@ -1,5 +1,10 @@
 package dev.queuejob.store.jdbc;
 
+import java.time.Duration;
+import java.util.Set;
+
+import dev.queuejob.support.Micros;
+
 /** Each queue's row of cluster-wide state, which also serves as the queue's lock. */
 final class QueueControl {
 
@@ -20,6 +25,16 @@ final class QueueControl {
 				register(sql, queue);
 				return lock(sql, queue);
 			});
+	}
+
+	/** Marks queues as consumed, and returns how many. */
+	static int announce(SqlSession sql, Set<String> queues, Duration validFor) {
+		Parameters parameters = sql.parameters().list("queues", queues).with("lease", Micros.of(validFor));
+		if (sql.update("announce", parameters) < queues.size()) {
+			queues.forEach((queue) -> register(sql, queue));
+			return sql.update("announce", parameters);
+		}
+		return queues.size();
 	}
 
 }

@@ -44,7 +44,7 @@ ${jobs-in-state} 'scheduled' and sort_rank = 0 and sort_at > ${now}
 select count(*) from (select 1 as one from
 
 -- name: up-to-max
-limit :max) counted
+order by ${index-order} limit :max) counted
 
 -- name: status
 select
@@ -55,7 +55,21 @@ select
   (${count} ${jobs-in-state} 'succeeded' ${up-to-max}) as succeeded,
   (${count} ${jobs-in-state} 'dead' ${up-to-max}) as dead,
   (${count} ${jobs-in-state} 'cancelled' ${up-to-max}) as cancelled,
-  (select paused from queue_control where queue = :queue) as paused
+  (select sort_rank from ${jobs-in-state} 'ready' ${first-in-order}) as first_rank,
+  (select sort_rank from ${jobs-in-state} 'ready' ${latest-first} limit 1) as last_rank,
+  ${now} - (select sort_at from ${due-but-scheduled} ${first-in-order}) as overdue_for,
+  (select paused from queue_control where queue = :queue) as paused,
+  (select consumed_to from queue_control where queue = :queue) - ${now} as consumed_for
+
+-- name: longest-wait
+select ${now} - min((select sort_at from ${jobs-in-state} 'ready' and sort_rank = ranks.x ${first-in-order}))
+from ${ranks}
+
+-- name: announce
+update queue_control set consumed_to = ${now} + :lease where queue ${in} (:queues)
+
+-- name: queue-names
+select queue from queue_control
 
 -- name: page-of
 -- Pages are cut from index entries. Only the rows of the page itself are read.

@@ -18,6 +18,9 @@ coalesce(cast(:time as bigint), ${now} + ${delay})
 -- name: in-ids
 = any (:ids)
 
+-- name: ranks
+system_range(:first, :last) ranks
+
 -- name: pick
 -- name: unless-present
 -- name: by-id

@@ -12,6 +12,9 @@ in
 -- name: in-ids
 in (:ids)
 
+-- name: ranks
+json_table(:ranks, '$[*]' columns (x smallint path '$')) ranks
+
 -- name: pick
 for update skip locked
 

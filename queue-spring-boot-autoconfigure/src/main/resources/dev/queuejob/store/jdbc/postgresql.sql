@@ -16,6 +16,9 @@ cast(:delay as bigint)
 -- name: in-ids
 = any (cast(:ids as uuid[]))
 
+-- name: ranks
+generate_series(:first, :last) as ranks (x)
+
 -- name: pick
 for update skip locked
 
