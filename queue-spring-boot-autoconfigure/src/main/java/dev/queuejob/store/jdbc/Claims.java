@@ -9,7 +9,6 @@ import java.util.Random;
 import dev.queuejob.store.Batches;
 import dev.queuejob.store.Claim;
 import dev.queuejob.store.Delivery;
-import dev.queuejob.store.RateLimit;
 import dev.queuejob.store.Subscription;
 import dev.queuejob.support.Micros;
 
@@ -36,40 +35,10 @@ final class Claims {
 	}
 
 	Claim claim(int maxJobs, int maxBytes) {
-		return subscription.isLimited() ? sql.atomically(() -> claimWithinLimits(maxJobs, maxBytes))
-				: Claim.of(take(maxJobs, maxBytes), maxJobs, maxBytes);
-	}
-
-	/**
-	 * A permit of the global limit is a running row, so a dead node's come back with its
-	 * jobs.
-	 */
-	private Claim claimWithinLimits(int maxJobs, int maxBytes) {
-		String storedWindow = QueueControl.lock(sql, queue);
-		Load load = sql
-			.first("load", sql.parameters().queue(queue),
-					(row, number) -> new Load(row.getInt("running"), row.getLong("read_at")))
-			.orElseThrow();
-		Integer global = subscription.globalConcurrency();
-		int allowed = (global != null) ? Math.min(maxJobs, global - load.running()) : maxJobs;
-		RateLimit rateLimit = subscription.rateLimit();
-		if (rateLimit == null) {
-			return Claim.of(take(allowed, maxBytes), maxJobs, maxBytes);
-		}
-		RateWindow window = new RateWindow(rateLimit, storedWindow, load.now());
-		List<Delivery> deliveries = take(Math.min(allowed, window.available()), maxBytes);
-		if (!deliveries.isEmpty()) {
-			window.take(deliveries.size());
-			sql.update("save-rate-window", sql.parameters().queue(queue).with("window", window.stored()));
-		}
-		return (window.available() == 0) ? new Claim(deliveries, window.untilAvailable())
-				: Claim.of(deliveries, maxJobs, maxBytes);
+		return new ClusterLimits(sql, subscription, (allowed) -> take(allowed, maxBytes)).claim(maxJobs, maxBytes);
 	}
 
 	private List<Delivery> take(int maxJobs, int maxBytes) {
-		if (maxJobs <= 0) {
-			return List.of();
-		}
 		long claim = TOKENS.nextLong();
 		Parameters parameters = sql.parameters()
 			.queue(queue)
@@ -97,9 +66,6 @@ final class Claims {
 
 	private List<Delivery> read(String statement, Parameters parameters, long claim) {
 		return sql.query(statement, parameters, (row, number) -> Rows.delivery(row, queue, claim));
-	}
-
-	private record Load(int running, long now) {
 	}
 
 	private record Candidate(String id, int bytes) {

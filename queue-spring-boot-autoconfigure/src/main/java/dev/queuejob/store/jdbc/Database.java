@@ -2,10 +2,12 @@ package dev.queuejob.store.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 import javax.sql.DataSource;
 
@@ -37,7 +39,7 @@ public final class Database implements AutoCloseable {
 	 * Lets callers have one reserved connection at most, so that the worker always gets
 	 * one.
 	 */
-	private final Lock borrowing = new ReentrantLock(true);
+	private final Lock borrowing;
 
 	/**
 	 * Connects to the database.
@@ -52,6 +54,27 @@ public final class Database implements AutoCloseable {
 		this.statements = new Statements(dialect, tablePrefix);
 		this.steadyPlans = statements.text("steady-plans");
 		this.callerTransaction = new CallerTransaction(this.dataSource);
+		this.borrowing = new ReentrantLock(true);
+	}
+
+	private Database(Database shared, Statements statements) {
+		this.dataSource = shared.dataSource;
+		this.tablePrefix = shared.tablePrefix;
+		this.reserved = shared.reserved;
+		this.dialect = shared.dialect;
+		this.statements = statements;
+		this.steadyPlans = shared.steadyPlans;
+		this.callerTransaction = shared.callerTransaction;
+		this.borrowing = shared.borrowing;
+	}
+
+	/**
+	 * Returns a view that shares this one's connections and knows more statements: those
+	 * of {@code common.sql} and of the dialect's file, beside the given class.
+	 * @param finish has the last word on each statement's text
+	 */
+	public Database withStatementsOf(Class<?> neighbour, UnaryOperator<String> finish) {
+		return new Database(this, statements.plus(neighbour, List.of("common", dialect.id()), finish));
 	}
 
 	public Dialect dialect() {
@@ -75,7 +98,7 @@ public final class Database implements AutoCloseable {
 	}
 
 	/** Does the node's own work on a reserved connection, outside any transaction. */
-	<T> T onOwn(Function<SqlSession, T> work) {
+	public <T> T onOwn(Function<SqlSession, T> work) {
 		return reserved.use((connection) -> work.apply(new SqlSession(connection, dialect, statements, steadyPlans)));
 	}
 
@@ -91,7 +114,7 @@ public final class Database implements AutoCloseable {
 	 * holding a connection, as with open-in-view, it must not wait for the pool to give
 	 * it another.
 	 */
-	<T> T write(Function<SqlSession, T> work) {
+	public <T> T write(Function<SqlSession, T> work) {
 		Connection joined = callerTransaction.connection();
 		if (joined != null) {
 			CallerTransaction.coverLateWrite(joined);
@@ -110,7 +133,7 @@ public final class Database implements AutoCloseable {
 	}
 
 	/** Runs an action once what {@link #write} has just written is committed. */
-	void whenCommitted(Runnable action) {
+	public void whenCommitted(Runnable action) {
 		if (hasCallerTransaction()) {
 			AfterCommit.run(action);
 		}
@@ -120,7 +143,7 @@ public final class Database implements AutoCloseable {
 	}
 
 	/** Reads for a caller, who sees its own uncommitted jobs. */
-	<T> T read(Function<SqlSession, T> work) {
+	public <T> T read(Function<SqlSession, T> work) {
 		if (!TransactionSynchronizationManager.hasResource(dataSource)) {
 			return onPooled(steadyPlans, work);
 		}

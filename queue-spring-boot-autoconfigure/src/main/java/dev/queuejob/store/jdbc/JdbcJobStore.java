@@ -77,12 +77,22 @@ public final class JdbcJobStore implements JobDirectory, TransactionalStore, Que
 		return ids;
 	}
 
-	@Override
-	public synchronized JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
+	/** Returns the wake-ups that every store in this database shares. */
+	public Signals signals() {
+		return signals;
+	}
+
+	/** Reserves the second connection and starts to hear other nodes' wake-ups. */
+	public synchronized void prepareForWorker() {
 		database.reserved().addSpare();
 		if (notifies && notifications == null) {
 			notifications = new Notifications(database, signals);
 		}
+	}
+
+	@Override
+	public JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
+		prepareForWorker();
 		JdbcFeed feed = new JdbcFeed(database, signals, turns, subscriptions, wakeups);
 		latestFeed = feed;
 		return feed;

@@ -14,7 +14,7 @@ import org.springframework.jdbc.core.namedparam.AbstractSqlParameterSource;
 import org.springframework.util.Assert;
 
 /** A statement's parameters, in the forms that its dialect's driver takes. */
-final class Parameters extends AbstractSqlParameterSource {
+public final class Parameters extends AbstractSqlParameterSource {
 
 	private final Map<String, @Nullable Object> values = new HashMap<>();
 
@@ -28,12 +28,12 @@ final class Parameters extends AbstractSqlParameterSource {
 		}
 	}
 
-	Parameters with(String name, @Nullable Object value) {
+	public Parameters with(String name, @Nullable Object value) {
 		values.put(name, value);
 		return this;
 	}
 
-	Parameters queue(String queue) {
+	public Parameters queue(String queue) {
 		return with("queue", queue);
 	}
 

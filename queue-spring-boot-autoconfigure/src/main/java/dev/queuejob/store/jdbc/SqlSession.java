@@ -14,15 +14,17 @@ import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.RowMapperResultSetExtractor;
 import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
 import org.springframework.jdbc.core.namedparam.ParsedSql;
 import org.springframework.jdbc.support.SQLExceptionSubclassTranslator;
 import org.springframework.jdbc.support.SQLExceptionTranslator;
+import org.springframework.jdbc.support.SqlValue;
 
 /** Runs named statements on one connection. */
-final class SqlSession {
+public final class SqlSession {
 
 	static final RowMapper<String> ID = (row, number) -> row.getString("id");
 
@@ -50,15 +52,15 @@ final class SqlSession {
 		this.preamble = preamble;
 	}
 
-	Dialect dialect() {
+	public Dialect dialect() {
 		return dialect;
 	}
 
-	Parameters parameters() {
+	public Parameters parameters() {
 		return new Parameters(dialect);
 	}
 
-	int update(String name, Parameters parameters) {
+	public int update(String name, Parameters parameters) {
 		try (PreparedStatement statement = prepare(preamble, name, parameters)) {
 			execute(statement, name, parameters);
 			return statement.getUpdateCount();
@@ -81,24 +83,28 @@ final class SqlSession {
 		}
 	}
 
-	<T> List<T> query(String name, Parameters parameters, RowMapper<T> mapper) {
+	public <T> List<T> query(String name, Parameters parameters, RowMapper<T> mapper) {
+		return extract(name, parameters, new RowMapperResultSetExtractor<>(mapper));
+	}
+
+	public <T> T extract(String name, Parameters parameters, ResultSetExtractor<T> extractor) {
 		try (PreparedStatement statement = prepare(preamble, name, parameters)) {
 			execute(statement, name, parameters);
-			return new RowMapperResultSetExtractor<>(mapper).extractData(statement.getResultSet());
+			return extractor.extractData(statement.getResultSet());
 		}
 		catch (SQLException ex) {
 			throw translate(name, ex);
 		}
 	}
 
-	<T> Optional<T> first(String name, Parameters parameters, RowMapper<T> mapper) {
+	public <T> Optional<T> first(String name, Parameters parameters, RowMapper<T> mapper) {
 		return query(name, parameters, mapper).stream().findFirst();
 	}
 
 	/**
 	 * Runs a statement once for each set of parameters, of which there is at least one.
 	 */
-	void batch(String name, List<Parameters> rows) {
+	public void batch(String name, List<Parameters> rows) {
 		try (PreparedStatement statement = prepare("", name, rows.get(0))) {
 			for (Parameters row : rows) {
 				bind(statement, name, row);
@@ -145,7 +151,7 @@ final class SqlSession {
 	 * Does the work in the connection's open transaction or else in a new one, which is
 	 * tried again if it loses a deadlock.
 	 */
-	<T> T atomically(Supplier<T> work) {
+	public <T> T atomically(Supplier<T> work) {
 		for (int tries = 1;; tries++) {
 			boolean own = false;
 			try {
@@ -210,7 +216,12 @@ final class SqlSession {
 		int index = 1;
 		for (Object value : NamedParameterUtils.buildValueArray(sql, parameters, null)) {
 			for (Object item : (value instanceof Collection<?> items) ? items : Collections.singleton(value)) {
-				statement.setObject(index++, item);
+				if (item instanceof SqlValue own) {
+					own.setValue(statement, index++);
+				}
+				else {
+					statement.setObject(index++, item);
+				}
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 import org.springframework.core.io.ClassPathResource;
@@ -32,18 +33,29 @@ final class Statements {
 
 	private final Map<String, ParsedSql> parsed = new ConcurrentHashMap<>();
 
-	private final String tablePrefix;
+	private final UnaryOperator<String> finish;
 
 	Statements(Dialect dialect, String tablePrefix) {
-		this.tablePrefix = tablePrefix;
-		COMMON_FILES.forEach(this::load);
-		load(dialect.id());
+		this((text) -> text.replace("queue_", tablePrefix));
+		COMMON_FILES.forEach((file) -> load(Statements.class, file));
+		load(Statements.class, dialect.id());
 	}
 
-	private void load(String file) {
+	private Statements(UnaryOperator<String> finish) {
+		this.finish = finish;
+	}
+
+	/** Returns these statements and those of more files, which may replace some. */
+	Statements plus(Class<?> neighbour, List<String> files, UnaryOperator<String> lastWord) {
+		Statements more = new Statements((text) -> lastWord.apply(finish.apply(text)));
+		more.entries.putAll(entries);
+		files.forEach((file) -> more.load(neighbour, file));
+		return more;
+	}
+
+	private void load(Class<?> neighbour, String file) {
 		try {
-			String text = new ClassPathResource(file + ".sql", Statements.class)
-				.getContentAsString(StandardCharsets.UTF_8);
+			String text = new ClassPathResource(file + ".sql", neighbour).getContentAsString(StandardCharsets.UTF_8);
 			ENTRY.matcher(text)
 				.results()
 				.forEach((entry) -> entries.put(entry.group(1),
@@ -55,9 +67,8 @@ final class Statements {
 	}
 
 	String text(String name) {
-		return new PropertyPlaceholderHelper("${", "}", null, null, false)
-			.replacePlaceholders("${" + name + "}", entries::get)
-			.replace("queue_", tablePrefix);
+		return finish.apply(new PropertyPlaceholderHelper("${", "}", null, null, false)
+			.replacePlaceholders("${" + name + "}", entries::get));
 	}
 
 	ParsedSql get(String name) {
