@@ -1,0 +1,296 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.concurrent.Flow;
+
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Scope;
+import org.springframework.context.annotation.ScopedProxyMode;
+import org.springframework.core.annotation.Order;
+import org.springframework.scheduling.annotation.Async;
+import org.springframework.transaction.annotation.Transactional;
+
+class HandlerWiringTests extends WiringTest {
+
+	private static final BlockingQueue<Object> SEEN = new LinkedBlockingQueue<>();
+
+	@BeforeEach
+	void forget() {
+		SEEN.clear();
+	}
+
+	@Test
+	void injectsQueuesByPayloadTypeAndRunsEveryKindOfPayload() {
+		runner().withUserConfiguration(Payloads.class, Inherited.class).run((context) -> {
+			Payloads beans = context.getBean(Payloads.class);
+			beans.points().enqueue(new Point(1, 2));
+			beans.paths().enqueue(List.of(new Point(3, 4)));
+			beans.numbers().enqueue(5L);
+			beans.second().enqueue("six");
+			beans.dates().enqueue(Set.of(LocalDate.EPOCH));
+			await().untilAsserted(() -> assertThat(SEEN).containsExactlyInAnyOrder(new Point(1, 2), List.of(new Point(3, 4)), 5L,
+					"second six", Set.of(LocalDate.EPOCH)));
+			assertThatIllegalArgumentException().isThrownBy(() -> context.getBean(JobQueues.class).get("points", String.class))
+				.withMessageContainingAll("'points'", "Point", "String");
+			assertThat(context.getBean(JobQueues.class).get("paths", new ParameterizedTypeReference<List<Point>>() {
+			}).name()).isEqualTo("paths");
+		});
+	}
+
+	@ParameterizedTest
+	@ValueSource(classes = { ClassProxied.class, InterfaceProxied.class, ScopeProxied.class, HiddenBehindItsInterface.class })
+	void callsAHandlerThroughItsProxies(Class<?> bean) {
+		runner().withUserConfiguration(bean).withPropertyValues("spring.aop.proxy-target-class=" + (bean != InterfaceProxied.class)).run((context) -> {
+			context.getBean(JobQueues.class).get("proxied", String.class).enqueue("a");
+			await().untilAsserted(() -> assertThat(SEEN).containsExactly("in a transaction: true"));
+		});
+	}
+
+	@Test
+	void awaitsAFuture() {
+		runner().withUserConfiguration(FailsLater.class).run((context) -> {
+			JobQueue<String> queue = context.getBean(JobQueues.class).get("fails-later", String.class);
+			assertThat(awaitState(queue, queue.enqueue("a"), JobState.DEAD).errors()).extracting(JobError::message).containsExactly("late");
+		});
+	}
+
+	@Test
+	void appliesInterceptorsInOrderAndTheApplicationsCodec() {
+		runner().withUserConfiguration(Customized.class).run((context) -> {
+			JobQueue<String> queue = context.getBean(JobQueues.class).get("customized", String.class);
+			assertThat(awaitState(queue, queue.enqueue("abc"), JobState.SUCCEEDED).payload()).isEqualTo("abc");
+			assertThat(SEEN).containsExactly("outer customized", "inner ABC", "handler ABC", "outer done");
+		});
+	}
+
+	@Test
+	void aMistakeStopsTheStartUpAndNamesTheMethodAndTheFix() {
+		Map.of(TwoHandlers.class, "A queue has one handler", NoPayload.class, "Give it exactly one", BadName.class, "lower-case",
+				BadDuration.class, "timeout = \"soon\" is not a duration", NoAttempts.class, "max-attempts must be from 1",
+				FireAndForget.class, "Remove @Async", Reactive.class, "return a CompletableFuture", PrivateOnProxy.class, "bypass",
+				FinalOnProxy.class, "bypass", SingleBatch.class, "List<T>")
+			.forEach((bean, fix) -> runner().withUserConfiguration(bean).run(failsSaying(bean.getSimpleName() + ".handle()", fix)));
+	}
+
+	@Test
+	void explainsAQueueThatCannotBeInjected() {
+		runner().withUserConfiguration(WantsText.class).run(failsSaying("JobQueue<java.lang.String>", "JobQueues"));
+		runner().withUserConfiguration(WantsText.class, Payloads.class, Inherited.class).run(failsSaying("first", "second", "@Qualifier"));
+	}
+
+	record Point(int x, int y) {
+	}
+
+	record WantsText(JobQueue<String> queue) {
+	}
+
+	record Payloads(JobQueue<Point> points, JobQueue<List<Point>> paths, JobQueue<Long> numbers,
+			@Qualifier("second") JobQueue<String> second, JobQueue<Set<LocalDate>> dates) {
+
+		@QueueJob("points")
+		private void point(Point point) {
+			SEEN.add(point);
+		}
+
+		@QueueJob("paths")
+		void path(JobContext job, List<Point> path) {
+			SEEN.add(path);
+		}
+
+		@QueueJob("numbers")
+		boolean number(long number) {
+			return SEEN.add(number);
+		}
+
+		@QueueJob("first")
+		void handleFirst(String text) {
+			SEEN.add("first " + text);
+		}
+
+		@QueueJob("second")
+		void handleSecond(String text) {
+			SEEN.add("second " + text);
+		}
+
+	}
+
+	abstract static class Generic<T> {
+
+		@QueueJob("dates")
+		void handle(Set<T> payload) {
+			SEEN.add(payload);
+		}
+
+	}
+
+	static class Inherited extends Generic<LocalDate> {
+
+	}
+
+	static class ClassProxied {
+
+		@QueueJob("proxied")
+		@Transactional
+		public void accept(String payload) {
+			SEEN.add("in a transaction: " + TransactionSynchronizationManager.isActualTransactionActive());
+		}
+
+	}
+
+	static class InterfaceProxied extends ClassProxied implements TextConsumer {
+
+	}
+
+	interface TextConsumer {
+
+		void accept(String payload);
+
+	}
+
+	@Scope(value = "prototype", proxyMode = ScopedProxyMode.TARGET_CLASS)
+	static class ScopeProxied extends ClassProxied {
+
+	}
+
+	static class HiddenBehindItsInterface {
+
+		@Bean
+		TextConsumer handler() {
+			return new InterfaceProxied();
+		}
+
+	}
+
+	static class FailsLater {
+
+		@QueueJob(value = "fails-later", maxAttempts = 1)
+		CompletionStage<Void> handle(String payload) {
+			return CompletableFuture.runAsync(() -> Assert.state(false, "late"), CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
+		}
+
+	}
+
+	static class Customized implements PayloadCodec {
+
+		@Bean
+		@Order(2)
+		JobInterceptor inner() {
+			return (invocation) -> {
+				SEEN.add("inner " + invocation.payload());
+				invocation.proceed();
+			};
+		}
+
+		@Bean
+		@Order(1)
+		JobInterceptor outer() {
+			return (invocation) -> {
+				SEEN.add("outer " + invocation.job().queue());
+				invocation.proceed();
+				SEEN.add("outer done");
+			};
+		}
+
+		@QueueJob("customized")
+		void handle(String payload) {
+			SEEN.add("handler " + payload);
+		}
+
+		@Override
+		public byte[] encode(Object payload, Type type) {
+			return payload.toString().getBytes(StandardCharsets.UTF_8);
+		}
+
+		@Override
+		public Object decode(byte[] bytes, Type type) {
+			return new String(bytes, StandardCharsets.UTF_8).toUpperCase(Locale.ROOT);
+		}
+
+	}
+
+	static class TwoHandlers {
+
+		@QueueJob("q")
+		void handle(String payload) {
+		}
+
+		@QueueJob("q")
+		void other(String payload) {
+		}
+
+	}
+
+	static class NoPayload {
+
+		@QueueJob("q")
+		void handle(JobContext job) {
+		}
+
+	}
+
+	static class BadName {
+
+		@QueueJob("Send Email")
+		void handle(String payload) {
+		}
+
+	}
+
+	static class BadDuration {
+
+		@QueueJob(value = "q", timeout = "soon")
+		void handle(String payload) {
+		}
+
+	}
+
+	static class NoAttempts {
+
+		@QueueJob(value = "q", maxAttempts = 0)
+		void handle(String payload) {
+		}
+
+	}
+
+	static class FireAndForget {
+
+		@QueueJob("q")
+		@Async
+		void handle(String payload) {
+		}
+
+	}
+
+	static class Reactive {
+
+		@QueueJob("q")
+		Flow.Publisher<Void> handle(String payload) {
+			return null;
+		}
+
+	}
+
+	static class PrivateOnProxy extends ClassProxied {
+
+		@QueueJob("q")
+		private void handle(String payload) {
+		}
+
+	}
+
+	static class FinalOnProxy extends ClassProxied {
+
+		@QueueJob("q")
+		public final void handle(String payload) {
+		}
+
+	}
+
+	static class SingleBatch {
+
+		@QueueJob(value = "q", batchSize = 10)
+		void handle(String payload) {
+		}
+
+	}
+
+}

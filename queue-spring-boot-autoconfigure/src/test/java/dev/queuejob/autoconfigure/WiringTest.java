@@ -1,0 +1,39 @@
+package dev.queuejob.autoconfigure;
+
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
+import org.springframework.boot.test.context.runner.ContextConsumer;
+import org.springframework.boot.test.util.TestPropertyValues;
+
+/** Starts application contexts on an H2 database. */
+abstract class WiringTest extends BackendTest {
+
+	WiringTest() {
+		super(SqlBackend::h2);
+	}
+
+	ApplicationContextRunner runner() {
+		return runner(backend());
+	}
+
+	static ApplicationContextRunner runner(TestBackend backend) {
+		return new ApplicationContextRunner()
+			.withConfiguration(AutoConfigurations.of(backend.autoConfigurations().toArray(Class<?>[]::new)))
+			.withConfiguration(AutoConfigurations.of(QueueAutoConfiguration.class))
+			.withPropertyValues(backend.properties().entrySet().stream().map(Object::toString).toArray(String[]::new));
+	}
+
+	/** Expects a start-up failure that is shown with these words in its description and action. */
+	static ContextConsumer<AssertableApplicationContext> failsSaying(String... words) {
+		return (context) -> {
+			assertThat(context).hasFailed();
+			FailureAnalysis analysis = Stream.<FailureAnalyzer>of(new MissingQueueFailureAnalyzer(), new QueueSetupFailureAnalyzer())
+				.map((analyzer) -> analyzer.analyze(context.getStartupFailure()))
+				.filter(Objects::nonNull)
+				.findFirst()
+				.orElseThrow(() -> new AssertionError("Not analyzed", context.getStartupFailure()));
+			assertThat(analysis.getDescription() + " " + analysis.getAction()).contains(words);
+		};
+	}
+
+}

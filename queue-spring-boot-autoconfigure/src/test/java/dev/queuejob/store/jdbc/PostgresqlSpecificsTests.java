@@ -1,0 +1,49 @@
+package dev.queuejob.store.jdbc;
+
+/** Wake-ups and query plans, which only PostgreSQL has trouble or luck with. */
+class PostgresqlSpecificsTests extends BackendTest {
+
+	PostgresqlSpecificsTests() {
+		super(SqlBackend::postgresql);
+	}
+
+	private JdbcClient jdbc() {
+		return ((SqlBackend) backend()).jdbc();
+	}
+
+	@Test
+	void anotherNodesJobsNeedNoPollEvenAfterTheConnectionsAreCut() {
+		String application = "spring.datasource.hikari.data-source-properties.ApplicationName=" + name;
+		worker((payload, job) -> job.id(), "queue.worker.poll-interval=1h", application);
+		JobQueue<String> queue = producer();
+		awaitState(queue, queue.enqueue("a"), JobState.SUCCEEDED);
+		awaitState(queue, queue.job("b").delay(Duration.ofMillis(100)).enqueue(), JobState.SUCCEEDED);
+		jdbc().sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = ?").param(name).query().listOfRows();
+		awaitState(queue, queue.enqueue("c"), JobState.SUCCEEDED);
+	}
+
+	@Test
+	void aTableThatWasEmptyWhenAnalyzedIsNeverScanned() {
+		String namespace = "queue.namespace=" + name;
+		TestNode node = worker((payload, job) -> job.id(), namespace, "queue.worker.poll-interval=10ms");
+		JobQueue<String> queue = node.queue(name);
+		jdbc().sql("alter table " + name + "_job set (autovacuum_enabled = false)").update();
+		jdbc().sql("vacuum analyze " + name + "_job").update();
+		CountDownLatch ran = new CountDownLatch(5000);
+		node.close();
+		TestNode flooded = worker((payload, job) -> ran.countDown(), namespace, "queue.defaults.concurrency=1");
+		numbers(20).forEach((number) -> flooded.queue(name).job(number).orderKey(number).enqueue());
+		flooded.queue(name).enqueueAll(numbers(4980));
+		await().until(() -> ran.getCount() == 0);
+		flooded.close();
+		await().until(() -> statistic("n_tup_upd") >= 10_000);
+		assertThat(statistic("seq_tup_read")).isZero();
+		assertThat(statistic("idx_tup_fetch")).isLessThan(100_000);
+		assertThat(queue.name()).isEqualTo(name);
+	}
+
+	private long statistic(String column) {
+		return jdbc().sql("select " + column + " from pg_stat_user_tables where relname = ?").param(name + "_job").query(Long.class).single();
+	}
+
+}

@@ -1,0 +1,290 @@
+package dev.queuejob.store.jdbc;
+
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Primary;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.orm.jpa.EntityManagerHolder;
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
+import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+import org.springframework.transaction.event.TransactionalEventListener;
+
+/** How the job table lives with the application's transactions and connection pool. */
+abstract class TransactionsContract extends BackendTest {
+
+	TransactionsContract(Supplier<SqlBackend> backends) {
+		super(backends);
+	}
+
+	private static TransactionTemplate transactions(TestNode node) {
+		return new TransactionTemplate(node.bean(PlatformTransactionManager.class));
+	}
+
+	private static List<String> ready(JobQueue<String> queue) {
+		return queue.list(JobState.READY, 0, 100).stream().map((job) -> job.payload().replace("\"", "")).toList();
+	}
+
+	private TestNode nodeWith(boolean jpa, String... properties) {
+		return jpa ? node(properties).beans(Jpa.class) : node(properties);
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void aJobRunsAfterItsCommitAndNeverAfterARollback(boolean jpa) {
+		List<String> ran = new CopyOnWriteArrayList<>();
+		TestNode node = nodeWith(jpa, "queue.worker.poll-interval=50ms").beans(new Script.Handler((payload, job) -> ran.add(payload))).start();
+		JobQueue<String> queue = node.queue(name);
+		transactions(node).executeWithoutResult((status) -> {
+			queue.enqueue("rolled back");
+			queue.enqueueAll(List.of("rolled", "back"));
+			status.setRollbackOnly();
+		});
+		transactions(node).executeWithoutResult((status) -> {
+			assertThat(queue.find(queue.enqueue("committed"))).isPresent();
+			await().during(Duration.ofMillis(300)).until(ran::isEmpty);
+		});
+		awaitCount(queue, JobState.SUCCEEDED, 1);
+		assertThat(ran).containsExactly("committed");
+		assertThat(ready(queue)).isEmpty();
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void keepsJobsFromCallbacksAndReadOnlyTransactions(boolean jpa) {
+		for (String autoCommit : List.of("true", "false")) {
+			name = TestBackend.uniqueName();
+			TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=" + autoCommit).beans(Callbacks.class).start();
+			JobQueue<String> queue = node.queue(name);
+			transactions(node).executeWithoutResult((status) -> {
+				node.bean(Callbacks.class).events().publishEvent((Runnable) () -> queue.enqueue("listener"));
+				TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+
+					@Override
+					public void beforeCommit(boolean readOnly) {
+						queue.enqueue("before");
+					}
+
+					@Override
+					public void afterCommit() {
+						queue.enqueue("after");
+					}
+
+				});
+			});
+			TransactionTemplate readOnly = transactions(node);
+			readOnly.setReadOnly(true);
+			readOnly.executeWithoutResult((status) -> queue.enqueue("read-only"));
+			queue.enqueue("outside");
+			assertThat(ready(queue)).containsExactlyInAnyOrder("before", "after", "listener", "read-only", "outside");
+		}
+	}
+
+	@Test
+	void aRolledBackSavepointTakesItsJobAlongAndANewTransactionDoesNot() {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate separate = transactions(node);
+		separate.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+		transactions(node).executeWithoutResult((status) -> {
+			queue.enqueue("kept");
+			Object savepoint = status.createSavepoint();
+			queue.enqueue("undone");
+			status.rollbackToSavepoint(savepoint);
+		});
+		transactions(node).executeWithoutResult((status) -> {
+			separate.executeWithoutResult((inner) -> queue.enqueue("separate"));
+			status.setRollbackOnly();
+		});
+		assertThat(ready(queue)).containsExactly("kept", "separate");
+	}
+
+	@Test
+	void followsATransactionOnAnotherDataSource() {
+		TestNode node = node("spring.datasource.hikari.auto-commit=false").start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate other = new TransactionTemplate(new DataSourceTransactionManager(closeLater(SqlBackend.h2()).dataSource()));
+		for (boolean commit : List.of(true, false)) {
+			other.executeWithoutResult((status) -> {
+				node.bean(JdbcClient.class).sql("select 1").query(Integer.class).single();
+				queue.enqueue("commit " + commit);
+				if (!commit) {
+					status.setRollbackOnly();
+				}
+			});
+		}
+		assertThat(ready(queue)).containsExactly("commit true");
+	}
+
+	@Test
+	void openInViewCallersEnqueueWhileTheyHoldTheWholePool() throws Exception {
+		TestNode node = nodeWith(true, "spring.datasource.hikari.maximum-pool-size=4", "spring.datasource.hikari.connection-timeout=5000").start();
+		JobQueue<String> queue = node.queue(name);
+		EntityManagerFactory factory = node.bean(EntityManagerFactory.class);
+		CyclicBarrier allHoldOne = new CyclicBarrier(3);
+		race(3, () -> {
+			try (EntityManager entities = factory.createEntityManager()) {
+				TransactionSynchronizationManager.bindResource(factory, new EntityManagerHolder(entities));
+				entities.createNativeQuery("select 1").getSingleResult();
+				allHoldOne.await();
+				queue.enqueue("a");
+				return allHoldOne.await();
+			}
+			finally {
+				TransactionSynchronizationManager.unbindResource(factory);
+			}
+		});
+		assertThat(ready(queue)).hasSize(3);
+	}
+
+	@Test
+	void leasesAreRenewedWhileHandlersHoldEveryPooledConnection() {
+		List<String> ran = new CopyOnWriteArrayList<>();
+		AtomicReference<TransactionTemplate> transactions = new AtomicReference<>();
+		TestNode busy = worker((payload, job) -> transactions.get().executeWithoutResult((status) -> {
+			ran.add(payload);
+			Loop.pause(TimeUnit.MILLISECONDS.toNanos(1500));
+		}), "spring.datasource.hikari.maximum-pool-size=4", "queue.defaults.concurrency=16", "queue.worker.lease=1s");
+		transactions.set(transactions(busy));
+		JobQueue<String> queue = producer();
+		queue.enqueueAll(numbers(4));
+		await().until(() -> !ran.isEmpty());
+		worker((payload, job) -> ran.add("repeat"), "queue.worker.poll-interval=50ms");
+		awaitCount(queue, JobState.SUCCEEDED, 4);
+		assertThat(ran).containsExactlyInAnyOrderElementsOf(numbers(4));
+	}
+
+	@Test
+	void duplicateKeysAbortNoTransaction() throws Exception {
+		TestNode node = node("spring.datasource.hikari.maximum-pool-size=20").start();
+		JobQueue<String> queue = node.queue(name);
+		List<String> ids = race(16, () -> transactions(node).execute((status) -> {
+			queue.counts();
+			String id = queue.job("unique").uniqueKey("k").enqueue();
+			queue.enqueue("other");
+			return id;
+		}));
+		assertThat(Set.copyOf(ids)).hasSize(1);
+		assertThat(ready(queue)).hasSize(17);
+	}
+
+	@Test
+	void aTransactionThatHoldsAKeyDelaysNoOtherResult() {
+		CountDownLatch finish = new CountDownLatch(1);
+		TestNode node = worker((payload, job) -> finish.await());
+		JobQueue<String> queue = node.queue(name);
+		String keyed = queue.job("keyed").uniqueKey("k").enqueue();
+		awaitState(queue, keyed, JobState.RUNNING);
+		transactions(node).executeWithoutResult((status) -> {
+			assertThat(queue.job("duplicate").uniqueKey("k").enqueue()).isEqualTo(keyed);
+			finish.countDown();
+			awaitState(queue, CompletableFuture.supplyAsync(() -> queue.enqueue("plain")).join(), JobState.SUCCEEDED);
+		});
+		awaitState(queue, keyed, JobState.SUCCEEDED);
+	}
+
+	@Test
+	void aRollbackUndoesACancellation() {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		String id = queue.enqueue("a");
+		transactions(node).executeWithoutResult((status) -> {
+			assertThat(queue.cancel(id)).isEqualTo(CancelResult.CANCELLED);
+			status.setRollbackOnly();
+		});
+		assertThat(ready(queue)).containsExactly("a");
+	}
+
+	@Test
+	void pollingMakesNoProducerADeadlockVictim() throws Exception {
+		LongAdder succeeded = new LongAdder();
+		for (int i = 0; i < 4; i++) {
+			worker((payload, job) -> {
+				Assert.state(job.attempt() > 1 || !payload.endsWith("7"), "failing once");
+				succeeded.increment();
+			}, "queue.worker.poll-interval=20ms", "queue.defaults.retention.max-jobs=5");
+		}
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		race(8, () -> numbers(60).stream().map((number) -> transactions(node).execute((status) -> {
+			queue.enqueue(number);
+			return queue.job(number).uniqueKey(JobIds.next()).orderKey(number).enqueue();
+		})).toList());
+		await().until(() -> succeeded.sum() == 8 * 60 * 2);
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void aTransactionalHandlerCommitsItsWritesWithItsJob(boolean jpa) {
+		JdbcClient jdbc = Tally.createTable((SqlBackend) backend(), name);
+		TestNode node = nodeWith(jpa, "queue.worker.lease=500ms").beans(Tally.class).start();
+		JobQueue<String> queue = node.queue(name);
+		queue.enqueueAll(List.of("plain", Tally.FAILS_ONCE, Tally.SLOW));
+		awaitCount(queue, JobState.SUCCEEDED, 3);
+		assertThat(Tally.read(jdbc, name)).isEqualTo(3);
+		assertThat(ready(node.queue(name + "-next"))).containsExactlyInAnyOrder("plain", Tally.FAILS_ONCE, Tally.SLOW);
+	}
+
+	@Test
+	void transactionalHandlersLeaveHalfThePoolFree() {
+		TestNode node = node("spring.datasource.hikari.maximum-pool-size=6").beans(Hoarders.class).start();
+		Hoarders hoarders = node.bean(Hoarders.class);
+		node.queue(name).enqueueAll(numbers(10));
+		node.queue(name + "-other").enqueueAll(numbers(10));
+		await().during(Duration.ofMillis(300)).until(() -> hoarders.started.get() == 2);
+		hoarders.finish.countDown();
+		await().until(() -> hoarders.started.get() == 20);
+	}
+
+	static class Hoarders {
+
+		final AtomicInteger started = new AtomicInteger();
+
+		final CountDownLatch finish = new CountDownLatch(1);
+
+		@QueueJob(value = "${test.queue}", transactional = true)
+		void one(String payload) throws InterruptedException {
+			started.incrementAndGet();
+			finish.await();
+		}
+
+		@QueueJob(value = "${test.queue}-other", transactional = true)
+		void other(String payload) throws InterruptedException {
+			one(payload);
+		}
+
+	}
+
+	record Callbacks(ApplicationEventPublisher events) {
+
+		@TransactionalEventListener
+		void afterCommit(Runnable action) {
+			action.run();
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	static class Jpa {
+
+		@Bean
+		LocalContainerEntityManagerFactoryBean entityManagerFactory(DataSource dataSource) {
+			LocalContainerEntityManagerFactoryBean factory = new LocalContainerEntityManagerFactoryBean();
+			factory.setDataSource(dataSource);
+			factory.setJpaVendorAdapter(new HibernateJpaVendorAdapter());
+			factory.setManagedTypes(PersistenceManagedTypes.of());
+			return factory;
+		}
+
+		@Bean
+		@Primary
+		JpaTransactionManager transactionManager(EntityManagerFactory factory) {
+			return new JpaTransactionManager(factory);
+		}
+
+	}
+
+}
