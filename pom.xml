@@ -50,6 +50,10 @@
 				<artifactId>maven-surefire-plugin</artifactId>
 				<configuration>
 					<argLine>-Xmx1g -XX:TieredStopAtLevel=1</argLine>
+					<includes>
+						<include>**/*Tests.java</include>
+						<include>**/*Properties.java</include>
+					</includes>
 					<redirectTestOutputToFile>true</redirectTestOutputToFile>
 				</configuration>
 			</plugin>

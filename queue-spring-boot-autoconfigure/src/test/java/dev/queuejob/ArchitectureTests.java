@@ -3,6 +3,7 @@ package dev.queuejob;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -10,33 +11,48 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 
 class ArchitectureTests {
 
-	private static final JavaClasses PRODUCT = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests())
+	private static final JavaClasses PRODUCT = new ClassFileImporter()
+		.withImportOption(new ImportOption.DoNotIncludeTests())
 		.importPackages("dev.queuejob");
 
-	private static final String[] ADAPTERS = { "dev.queuejob.store.jdbc..", "dev.queuejob.store.redis..", "dev.queuejob.store.rabbit.." };
+	private static final String[] ADAPTERS = { "dev.queuejob.store.jdbc..", "dev.queuejob.store.redis..",
+			"dev.queuejob.store.rabbit.." };
 
 	@Test
 	void storesKnowNothingOfTheLayersAbove() {
-		noClasses().that().resideInAPackage("dev.queuejob.store..")
-			.should().dependOnClassesThat()
-			.resideInAnyPackage("dev.queuejob.worker..", "dev.queuejob.client..", "dev.queuejob.handler..", "dev.queuejob.actuate..")
+		noClasses().that()
+			.resideInAPackage("dev.queuejob.store..")
+			.should()
+			.dependOnClassesThat()
+			.resideInAnyPackage("dev.queuejob.worker..", "dev.queuejob.client..", "dev.queuejob.handler..",
+					"dev.queuejob.actuate..")
 			.check(PRODUCT);
 	}
 
 	@Test
 	void onlyTheAutoConfigurationNamesABackend() {
-		noClasses().that().resideOutsideOfPackages(ADAPTERS)
-			.and().resideOutsideOfPackages("dev.queuejob.autoconfigure..", "dev.queuejob.entity..", "dev.queuejob.store.entity..")
-			.should().dependOnClassesThat().resideInAnyPackage(ADAPTERS)
-			.orShould().dependOnClassesThat()
-			.resideInAnyPackage("java.sql..", "org.springframework.jdbc..", "org.springframework.data.redis..", "org.springframework.amqp..")
+		noClasses().that()
+			.resideOutsideOfPackages(ADAPTERS)
+			.and()
+			.resideOutsideOfPackages("dev.queuejob.autoconfigure..", "dev.queuejob.entity..",
+					"dev.queuejob.store.entity..")
+			.should()
+			.dependOnClassesThat()
+			.resideInAnyPackage(ADAPTERS)
+			.orShould()
+			.dependOnClassesThat()
+			.resideInAnyPackage("java.sql..", "org.springframework.jdbc..", "org.springframework.data.redis..",
+					"org.springframework.amqp..")
 			.check(PRODUCT);
 	}
 
 	@Test
 	void nothingDependsOnTheAutoConfiguration() {
-		classes().that().resideInAPackage("dev.queuejob.autoconfigure..")
-			.should().onlyHaveDependentClassesThat().resideInAPackage("dev.queuejob.autoconfigure..")
+		classes().that()
+			.resideInAPackage("dev.queuejob.autoconfigure..")
+			.should()
+			.onlyHaveDependentClassesThat()
+			.resideInAPackage("dev.queuejob.autoconfigure..")
 			.check(PRODUCT);
 	}
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import dev.queuejob.PayloadCodec;
 import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
@@ -31,6 +32,8 @@ public final class JsonPayloadCodec implements PayloadCodec {
 	public JsonPayloadCodec(List<JacksonModule> modules) {
 		this.mapper = JsonMapper.builder()
 			.addModules(modules)
+			// Otherwise a field with no getter would be dropped in silence.
+			.changeDefaultVisibility((visibility) -> visibility.withFieldVisibility(JsonAutoDetect.Visibility.ANY))
 			// A field that was added or removed since the job was stored is no error.
 			.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES,
 					DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
@@ -43,8 +46,8 @@ public final class JsonPayloadCodec implements PayloadCodec {
 
 	@Override
 	public byte[] encode(Object payload, Type type) {
-		// Object as the declared type would hide every property of the actual one.
-		Type written = (type == Object.class) ? payload.getClass() : type;
+		// A declared supertype would hide the properties of the actual class.
+		Type written = (type instanceof Class) ? payload.getClass() : type;
 		return writers.computeIfAbsent(written, (key) -> mapper.writerFor(mapper.constructType(key)))
 			.writeValueAsBytes(payload);
 	}

@@ -1,12 +1,29 @@
 package dev.queuejob.autoconfigure;
 
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.stream.Stream;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobQueues;
+import dev.queuejob.JobState;
+import dev.queuejob.QueueJob;
+import dev.queuejob.testing.SqlBackend;
 import liquibase.integration.spring.SpringLiquibase;
+import org.junit.jupiter.api.Test;
 import tools.jackson.databind.json.JsonMapper;
 
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.flyway.autoconfigure.FlywayAutoConfiguration;
 import org.springframework.boot.liquibase.autoconfigure.LiquibaseAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.scheduling.TaskScheduler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 class DatabaseWiringTests extends WiringTest {
 
@@ -16,7 +33,10 @@ class DatabaseWiringTests extends WiringTest {
 	}
 
 	private static List<String> tables(SqlBackend database) {
-		return database.jdbc().sql("select lower(table_name) from information_schema.tables where table_schema = 'PUBLIC'").query(String.class).list();
+		return database.jdbc()
+			.sql("select lower(table_name) from information_schema.tables where table_schema = 'PUBLIC'")
+			.query(String.class)
+			.list();
 	}
 
 	@Test
@@ -33,13 +53,15 @@ class DatabaseWiringTests extends WiringTest {
 	void theApplicationsLiquibaseKeepsItsOwnHistory() {
 		SqlBackend database = closeLater(SqlBackend.h2());
 		liquibase(database, "own.xml").run((context) -> runsAJob(context.getBean(JobQueues.class)));
-		assertThat(database.jdbc().sql("select id from databasechangelog").query(String.class).list()).containsExactly("customer");
+		assertThat(database.jdbc().sql("select id from databasechangelog").query(String.class).list())
+			.containsExactly("customer");
 	}
 
 	@Test
 	void theApplicationsLiquibaseCanOwnTheTables() {
 		SqlBackend database = closeLater(SqlBackend.h2());
-		liquibase(database, "including.xml").withPropertyValues("queue.jpa.initialize-schema=never", "queue.namespace=jobs")
+		liquibase(database, "including.xml")
+			.withPropertyValues("queue.jpa.initialize-schema=never", "queue.namespace=jobs")
 			.run((context) -> runsAJob(context.getBean(JobQueues.class)));
 		assertThat(tables(database)).contains("jobs_job").doesNotContain("jobs_changelog", "queue_job");
 	}
@@ -47,7 +69,8 @@ class DatabaseWiringTests extends WiringTest {
 	private static ApplicationContextRunner liquibase(SqlBackend database, String changelog) {
 		return runner(database).withConfiguration(AutoConfigurations.of(LiquibaseAutoConfiguration.class))
 			.withUserConfiguration(Handler.class)
-			.withPropertyValues("spring.liquibase.change-log=classpath:migrations/liquibase/" + changelog, "spring.liquibase.analytics-enabled=false");
+			.withPropertyValues("spring.liquibase.change-log=classpath:migrations/liquibase/" + changelog,
+					"spring.liquibase.analytics-enabled=false");
 	}
 
 	@Test
@@ -58,13 +81,15 @@ class DatabaseWiringTests extends WiringTest {
 			.withBean("orders", DataSource.class, orders::dataSource)
 			.withBean("jobs", DataSource.class, jobs::dataSource);
 		runner.run(failsSaying("Set queue.jpa.data-source to one of [orders, jobs]"));
-		runner.withPropertyValues("queue.jpa.data-source=jobs").run((context) -> runsAJob(context.getBean(JobQueues.class)));
+		runner.withPropertyValues("queue.jpa.data-source=jobs")
+			.run((context) -> runsAJob(context.getBean(JobQueues.class)));
 		assertThat(tables(orders)).isEmpty();
 	}
 
 	@Test
 	void refusesAPoolThatItWouldUseUp() {
-		runner().withPropertyValues("spring.datasource.hikari.maximum-pool-size=2").run(failsSaying("maximum-pool-size", "at least 3"));
+		runner().withPropertyValues("spring.datasource.hikari.maximum-pool-size=2")
+			.run(failsSaying("maximum-pool-size", "at least 3"));
 	}
 
 	@Test
@@ -78,8 +103,9 @@ class DatabaseWiringTests extends WiringTest {
 			context.start();
 			runsAJob(context.getBean(JobQueues.class));
 		});
-		await().untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet()).filteredOn((thread) -> !before.contains(thread))
-			.noneMatch((thread) -> thread.getName().startsWith("queue-")));
+		await().untilAsserted(
+				() -> assertThat(Thread.getAllStackTraces().keySet()).filteredOn((thread) -> !before.contains(thread))
+					.noneMatch((thread) -> thread.getName().startsWith("queue-")));
 	}
 
 	static class Handler {

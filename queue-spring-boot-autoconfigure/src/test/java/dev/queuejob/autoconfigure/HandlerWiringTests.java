@@ -1,13 +1,46 @@
 package dev.queuejob.autoconfigure;
 
+import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+import dev.queuejob.JobContext;
+import dev.queuejob.JobError;
+import dev.queuejob.JobInterceptor;
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobQueues;
+import dev.queuejob.JobState;
+import dev.queuejob.PayloadCodec;
+import dev.queuejob.QueueJob;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Scope;
 import org.springframework.context.annotation.ScopedProxyMode;
+import org.springframework.core.ParameterizedTypeReference;
 import org.springframework.core.annotation.Order;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.Assert;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.awaitility.Awaitility.await;
 
 class HandlerWiringTests extends WiringTest {
 
@@ -27,9 +60,10 @@ class HandlerWiringTests extends WiringTest {
 			beans.numbers().enqueue(5L);
 			beans.second().enqueue("six");
 			beans.dates().enqueue(Set.of(LocalDate.EPOCH));
-			await().untilAsserted(() -> assertThat(SEEN).containsExactlyInAnyOrder(new Point(1, 2), List.of(new Point(3, 4)), 5L,
-					"second six", Set.of(LocalDate.EPOCH)));
-			assertThatIllegalArgumentException().isThrownBy(() -> context.getBean(JobQueues.class).get("points", String.class))
+			await().untilAsserted(() -> assertThat(SEEN).containsExactlyInAnyOrder(new Point(1, 2),
+					List.of(new Point(3, 4)), 5L, "second six", Set.of(LocalDate.EPOCH)));
+			assertThatIllegalArgumentException()
+				.isThrownBy(() -> context.getBean(JobQueues.class).get("points", String.class))
 				.withMessageContainingAll("'points'", "Point", "String");
 			assertThat(context.getBean(JobQueues.class).get("paths", new ParameterizedTypeReference<List<Point>>() {
 			}).name()).isEqualTo("paths");
@@ -37,19 +71,23 @@ class HandlerWiringTests extends WiringTest {
 	}
 
 	@ParameterizedTest
-	@ValueSource(classes = { ClassProxied.class, InterfaceProxied.class, ScopeProxied.class, HiddenBehindItsInterface.class })
+	@ValueSource(classes = { ClassProxied.class, InterfaceProxied.class, ScopeProxied.class,
+			HiddenBehindItsInterface.class })
 	void callsAHandlerThroughItsProxies(Class<?> bean) {
-		runner().withUserConfiguration(bean).withPropertyValues("spring.aop.proxy-target-class=" + (bean != InterfaceProxied.class)).run((context) -> {
-			context.getBean(JobQueues.class).get("proxied", String.class).enqueue("a");
-			await().untilAsserted(() -> assertThat(SEEN).containsExactly("in a transaction: true"));
-		});
+		runner().withUserConfiguration(bean)
+			.withPropertyValues("spring.aop.proxy-target-class=" + (bean != InterfaceProxied.class))
+			.run((context) -> {
+				context.getBean(JobQueues.class).get("proxied", String.class).enqueue("a");
+				await().untilAsserted(() -> assertThat(SEEN).containsExactly("in a transaction: true"));
+			});
 	}
 
 	@Test
 	void awaitsAFuture() {
 		runner().withUserConfiguration(FailsLater.class).run((context) -> {
 			JobQueue<String> queue = context.getBean(JobQueues.class).get("fails-later", String.class);
-			assertThat(awaitState(queue, queue.enqueue("a"), JobState.DEAD).errors()).extracting(JobError::message).containsExactly("late");
+			assertThat(awaitState(queue, queue.enqueue("a"), JobState.DEAD).errors()).extracting(JobError::message)
+				.containsExactly("late");
 		});
 	}
 
@@ -64,17 +102,20 @@ class HandlerWiringTests extends WiringTest {
 
 	@Test
 	void aMistakeStopsTheStartUpAndNamesTheMethodAndTheFix() {
-		Map.of(TwoHandlers.class, "A queue has one handler", NoPayload.class, "Give it exactly one", BadName.class, "lower-case",
-				BadDuration.class, "timeout = \"soon\" is not a duration", NoAttempts.class, "max-attempts must be from 1",
-				FireAndForget.class, "Remove @Async", Reactive.class, "return a CompletableFuture", PrivateOnProxy.class, "bypass",
-				FinalOnProxy.class, "bypass", SingleBatch.class, "List<T>")
-			.forEach((bean, fix) -> runner().withUserConfiguration(bean).run(failsSaying(bean.getSimpleName() + ".handle()", fix)));
+		Map.of(TwoHandlers.class, "A queue has one handler", NoPayload.class, "Give it exactly one", BadName.class,
+				"lower-case", BadDuration.class, "timeout = \"soon\" is not a duration", NoAttempts.class,
+				"max-attempts must be from 1", FireAndForget.class, "Remove @Async", Reactive.class,
+				"return a CompletableFuture", PrivateOnProxy.class, "bypass", FinalOnProxy.class, "bypass",
+				SingleBatch.class, "List<T>")
+			.forEach((bean, fix) -> runner().withUserConfiguration(bean)
+				.run(failsSaying(bean.getSimpleName() + ".handle()", fix)));
 	}
 
 	@Test
 	void explainsAQueueThatCannotBeInjected() {
 		runner().withUserConfiguration(WantsText.class).run(failsSaying("JobQueue<java.lang.String>", "JobQueues"));
-		runner().withUserConfiguration(WantsText.class, Payloads.class, Inherited.class).run(failsSaying("first", "second", "@Qualifier"));
+		runner().withUserConfiguration(WantsText.class, Payloads.class, Inherited.class)
+			.run(failsSaying("first", "second", "@Qualifier"));
 	}
 
 	record Point(int x, int y) {
@@ -164,7 +205,8 @@ class HandlerWiringTests extends WiringTest {
 
 		@QueueJob(value = "fails-later", maxAttempts = 1)
 		CompletionStage<Void> handle(String payload) {
-			return CompletableFuture.runAsync(() -> Assert.state(false, "late"), CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
+			return CompletableFuture.runAsync(() -> Assert.state(false, "late"),
+					CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS));
 		}
 
 	}

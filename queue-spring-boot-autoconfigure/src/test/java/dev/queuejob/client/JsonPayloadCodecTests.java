@@ -1,8 +1,21 @@
 package dev.queuejob.client;
 
+import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
+import dev.queuejob.PayloadCodec;
+import org.junit.jupiter.api.Test;
 import tools.jackson.core.JacksonException;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 class JsonPayloadCodecTests {
 
@@ -17,7 +30,8 @@ class JsonPayloadCodecTests {
 	@Test
 	void timesAndAmountsComeBackExactly() {
 		ZonedDateTime paris = ZonedDateTime.parse("2030-07-01T10:15:30.123456789+02:00[Europe/Paris]");
-		Booking booking = new Booking(paris, paris.toOffsetDateTime(), List.of(paris.toInstant()), new BigDecimal("10.50"), 3);
+		Booking booking = new Booking(paris, paris.toOffsetDateTime(), List.of(paris.toInstant()),
+				new BigDecimal("10.50"), 3);
 		assertThat(codec.decode(codec.encode(booking, Booking.class), Booking.class)).isEqualTo(booking);
 	}
 
@@ -27,10 +41,17 @@ class JsonPayloadCodecTests {
 	}
 
 	@Test
-	void aSubclassKeepsItsPropertiesAndAPlainObjectItsFields() {
+	void aPlainObjectKeepsFieldsThatHaveNoGetter() {
 		Parcel parcel = new Parcel();
 		parcel.weight = 7;
 		assertThat(((Parcel) codec.decode(codec.encode(parcel, Parcel.class), Parcel.class)).weight).isEqualTo(7);
+	}
+
+	@Test
+	void aPayloadDeclaredAsAnInterfaceIsStoredWhole() {
+		record Named(String name) implements Cloneable {
+		}
+		assertThat(codec.encode(new Named("a"), Cloneable.class)).asString().isEqualTo("{\"name\":\"a\"}");
 	}
 
 	@Test

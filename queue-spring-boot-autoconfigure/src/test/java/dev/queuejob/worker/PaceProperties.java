@@ -1,9 +1,14 @@
 package dev.queuejob.worker;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.LongRange;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 class PaceProperties {
 
@@ -20,7 +25,8 @@ class PaceProperties {
 			pace.record(1, now - MILLISECOND, now);
 			pace.record(1, now - 60 * MILLISECOND, now);
 			finished.add(now);
-			assertThat(pace.recent(now)).isBetween(since(finished, now - 40 * MILLISECOND), since(finished, now - 50 * MILLISECOND));
+			assertThat(pace.recent(now)).isBetween(since(finished, now - 40 * MILLISECOND),
+					since(finished, now - 50 * MILLISECOND));
 		}
 	}
 

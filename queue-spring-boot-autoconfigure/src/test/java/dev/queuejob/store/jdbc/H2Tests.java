@@ -56,4 +56,22 @@ class H2Tests {
 
 	}
 
+	@Nested
+	class Transactions extends TransactionsContract {
+
+		Transactions() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
+	class Tables extends SchemaContract {
+
+		Tables() {
+			super(SqlBackend::h2, Dialect.H2);
+		}
+
+	}
+
 }

@@ -66,4 +66,31 @@ class MariaDbTests {
 
 	}
 
+	@Nested
+	class Transactions extends TransactionsContract {
+
+		Transactions() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class Tables extends SchemaContract {
+
+		Tables() {
+			super(SqlBackend::mariadb, Dialect.MYSQL);
+		}
+
+	}
+
+	@Nested
+	class ExactlyOnce extends ExactlyOnceContract {
+
+		ExactlyOnce() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
 }

@@ -1,5 +1,20 @@
 package dev.queuejob.store.jdbc;
 
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobState;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestNode;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 /** Wake-ups and query plans, which only PostgreSQL has trouble or luck with. */
 class PostgresqlSpecificsTests extends BackendTest {
 
@@ -18,19 +33,20 @@ class PostgresqlSpecificsTests extends BackendTest {
 		JobQueue<String> queue = producer();
 		awaitState(queue, queue.enqueue("a"), JobState.SUCCEEDED);
 		awaitState(queue, queue.job("b").delay(Duration.ofMillis(100)).enqueue(), JobState.SUCCEEDED);
-		jdbc().sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = ?").param(name).query().listOfRows();
+		jdbc().sql("select pg_terminate_backend(pid, 5000) from pg_stat_activity where application_name = ?")
+			.param(name)
+			.query()
+			.listOfRows();
 		awaitState(queue, queue.enqueue("c"), JobState.SUCCEEDED);
 	}
 
 	@Test
 	void aTableThatWasEmptyWhenAnalyzedIsNeverScanned() {
 		String namespace = "queue.namespace=" + name;
-		TestNode node = worker((payload, job) -> job.id(), namespace, "queue.worker.poll-interval=10ms");
-		JobQueue<String> queue = node.queue(name);
+		producer(namespace);
 		jdbc().sql("alter table " + name + "_job set (autovacuum_enabled = false)").update();
 		jdbc().sql("vacuum analyze " + name + "_job").update();
 		CountDownLatch ran = new CountDownLatch(5000);
-		node.close();
 		TestNode flooded = worker((payload, job) -> ran.countDown(), namespace, "queue.defaults.concurrency=1");
 		numbers(20).forEach((number) -> flooded.queue(name).job(number).orderKey(number).enqueue());
 		flooded.queue(name).enqueueAll(numbers(4980));
@@ -39,11 +55,13 @@ class PostgresqlSpecificsTests extends BackendTest {
 		await().until(() -> statistic("n_tup_upd") >= 10_000);
 		assertThat(statistic("seq_tup_read")).isZero();
 		assertThat(statistic("idx_tup_fetch")).isLessThan(100_000);
-		assertThat(queue.name()).isEqualTo(name);
 	}
 
 	private long statistic(String column) {
-		return jdbc().sql("select " + column + " from pg_stat_user_tables where relname = ?").param(name + "_job").query(Long.class).single();
+		return jdbc().sql("select " + column + " from pg_stat_user_tables where relname = ?")
+			.param(name + "_job")
+			.query(Long.class)
+			.single();
 	}
 
 }

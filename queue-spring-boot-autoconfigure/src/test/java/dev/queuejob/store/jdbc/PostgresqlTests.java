@@ -66,4 +66,31 @@ class PostgresqlTests {
 
 	}
 
+	@Nested
+	class Transactions extends TransactionsContract {
+
+		Transactions() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
+	class Tables extends SchemaContract {
+
+		Tables() {
+			super(SqlBackend::postgresql, Dialect.POSTGRESQL);
+		}
+
+	}
+
+	@Nested
+	class ExactlyOnce extends ExactlyOnceContract {
+
+		ExactlyOnce() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
 }

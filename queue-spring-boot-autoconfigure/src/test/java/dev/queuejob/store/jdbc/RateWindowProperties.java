@@ -1,9 +1,18 @@
 package dev.queuejob.store.jdbc;
 
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+import dev.queuejob.store.RateLimit;
+import dev.queuejob.support.Micros;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 class RateWindowProperties {
 
@@ -11,7 +20,8 @@ class RateWindowProperties {
 
 	@Property(seed = "1", tries = 200)
 	void neverGrantsMoreThanItsPermitsInAnyPeriod(@ForAll @IntRange(min = 1, max = 30) int permits,
-			@ForAll @IntRange(min = 1, max = 200) int periodMillis, @ForAll @Size(max = 200) List<@IntRange(max = 20_000) Integer> gaps) {
+			@ForAll @IntRange(min = 1, max = 200) int periodMillis,
+			@ForAll @Size(max = 200) List<@IntRange(max = 20_000) Integer> gaps) {
 		RateLimit limit = new RateLimit(permits, Duration.ofMillis(periodMillis));
 		List<Long> grants = new ArrayList<>();
 		String stored = "";

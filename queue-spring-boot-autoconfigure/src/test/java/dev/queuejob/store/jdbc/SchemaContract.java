@@ -1,7 +1,23 @@
 package dev.queuejob.store.jdbc;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobState;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestNode;
+import org.junit.jupiter.api.Test;
+
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** How the tables come to be. */
 abstract class SchemaContract extends BackendTest {
@@ -28,7 +44,9 @@ abstract class SchemaContract extends BackendTest {
 	@Test
 	void finishesASetUpThatWasKilledHalfWay() {
 		producer("queue.namespace=" + name).enqueue("kept");
-		Stream.of("drop table %s_format", "drop table %s_control", "delete from %s_changelog", "update %s_changelog_lock set locked = true")
+		Stream
+			.of("drop table %s_format", "drop table %s_control", "delete from %s_changelog",
+					"update %s_changelog_lock set locked = true")
 			.forEach((statement) -> jdbc().sql(statement.formatted(name)).update());
 		awaitCount(producer("queue.namespace=" + name), JobState.READY, 1);
 	}

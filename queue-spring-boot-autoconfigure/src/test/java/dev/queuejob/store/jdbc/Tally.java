@@ -1,8 +1,18 @@
 package dev.queuejob.store.jdbc;
 
-import org.springframework.beans.factory.annotation.Value;
+import java.io.IOException;
 
-/** A transactional handler that adds one to a counter, and enqueues a job that follows. */
+import dev.queuejob.JobContext;
+import dev.queuejob.JobQueues;
+import dev.queuejob.QueueJob;
+import dev.queuejob.testing.SqlBackend;
+
+import org.springframework.beans.factory.annotation.Value;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+/**
+ * A transactional handler that adds one to a counter, and enqueues a job that follows.
+ */
 record Tally(JdbcClient jdbc, JobQueues queues, @Value("${test.queue}") String name) {
 
 	static final String FAILS_ONCE = "fails once";

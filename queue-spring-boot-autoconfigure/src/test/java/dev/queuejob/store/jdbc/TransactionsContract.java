@@ -1,17 +1,58 @@
 package dev.queuejob.store.jdbc;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.CancelResult;
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobState;
+import dev.queuejob.QueueJob;
+import dev.queuejob.support.JobIds;
+import dev.queuejob.support.Loop;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.Script;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestBackend;
+import dev.queuejob.testing.TestNode;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.orm.jpa.JpaTransactionManager;
 import org.springframework.orm.jpa.LocalContainerEntityManagerFactoryBean;
 import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.event.TransactionalEventListener;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.Assert;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 /** How the job table lives with the application's transactions and connection pool. */
 abstract class TransactionsContract extends BackendTest {
@@ -36,7 +77,9 @@ abstract class TransactionsContract extends BackendTest {
 	@ValueSource(booleans = { false, true })
 	void aJobRunsAfterItsCommitAndNeverAfterARollback(boolean jpa) {
 		List<String> ran = new CopyOnWriteArrayList<>();
-		TestNode node = nodeWith(jpa, "queue.worker.poll-interval=50ms").beans(new Script.Handler((payload, job) -> ran.add(payload))).start();
+		TestNode node = nodeWith(jpa, "queue.worker.poll-interval=50ms")
+			.beans(new Script.Handler((payload, job) -> ran.add(payload)))
+			.start();
 		JobQueue<String> queue = node.queue(name);
 		transactions(node).executeWithoutResult((status) -> {
 			queue.enqueue("rolled back");
@@ -57,7 +100,8 @@ abstract class TransactionsContract extends BackendTest {
 	void keepsJobsFromCallbacksAndReadOnlyTransactions(boolean jpa) {
 		for (String autoCommit : List.of("true", "false")) {
 			name = TestBackend.uniqueName();
-			TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=" + autoCommit).beans(Callbacks.class).start();
+			TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=" + autoCommit).beans(Callbacks.class)
+				.start();
 			JobQueue<String> queue = node.queue(name);
 			transactions(node).executeWithoutResult((status) -> {
 				node.bean(Callbacks.class).events().publishEvent((Runnable) () -> queue.enqueue("listener"));
@@ -106,7 +150,8 @@ abstract class TransactionsContract extends BackendTest {
 	void followsATransactionOnAnotherDataSource() {
 		TestNode node = node("spring.datasource.hikari.auto-commit=false").start();
 		JobQueue<String> queue = node.queue(name);
-		TransactionTemplate other = new TransactionTemplate(new DataSourceTransactionManager(closeLater(SqlBackend.h2()).dataSource()));
+		TransactionTemplate other = new TransactionTemplate(
+				new DataSourceTransactionManager(closeLater(SqlBackend.h2()).dataSource()));
 		for (boolean commit : List.of(true, false)) {
 			other.executeWithoutResult((status) -> {
 				node.bean(JdbcClient.class).sql("select 1").query(Integer.class).single();
@@ -121,7 +166,9 @@ abstract class TransactionsContract extends BackendTest {
 
 	@Test
 	void openInViewCallersEnqueueWhileTheyHoldTheWholePool() throws Exception {
-		TestNode node = nodeWith(true, "spring.datasource.hikari.maximum-pool-size=4", "spring.datasource.hikari.connection-timeout=5000").start();
+		TestNode node = nodeWith(true, "spring.datasource.hikari.maximum-pool-size=4",
+				"spring.datasource.hikari.connection-timeout=5000")
+			.start();
 		JobQueue<String> queue = node.queue(name);
 		EntityManagerFactory factory = node.bean(EntityManagerFactory.class);
 		CyclicBarrier allHoldOne = new CyclicBarrier(3);
