@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import dev.queuejob.client.Destination;
+import dev.queuejob.client.EnqueueListener;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.support.QueueSetupException;
 
@@ -23,7 +24,10 @@ final class Backends {
 
 	private final Backend byDefault;
 
-	Backends(List<AvailableBackend> backends, Settings settings) {
+	private final EnqueueListener listener;
+
+	Backends(List<AvailableBackend> backends, Settings settings, EnqueueListener listener) {
+		this.listener = listener;
 		backends.forEach((backend) -> available.put(backend.backend(), backend));
 		this.settings = settings;
 		Backend chosen = settings.properties().backend();
@@ -75,9 +79,14 @@ final class Backends {
 		});
 	}
 
+	/** Returns the stores that are open, whether or not a queue has been asked for. */
+	List<JobStore> stores() {
+		return opened.values().stream().map(Destination::store).toList();
+	}
+
 	private Destination open(Backend backend) {
 		JobStore store = Objects.requireNonNull(available.get(backend)).store().get();
-		return opened.computeIfAbsent(backend, (key) -> new Destination(store));
+		return opened.computeIfAbsent(backend, (key) -> new Destination(store, listener));
 	}
 
 }

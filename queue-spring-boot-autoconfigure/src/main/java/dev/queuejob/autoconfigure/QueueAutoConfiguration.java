@@ -6,9 +6,11 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 import dev.queuejob.JobInterceptor;
 import dev.queuejob.PayloadCodec;
+import dev.queuejob.client.EnqueueListener;
 import dev.queuejob.client.JsonPayloadCodec;
 import dev.queuejob.client.QueueRegistry;
 import dev.queuejob.worker.QueueBinding;
+import dev.queuejob.worker.RunListener;
 import dev.queuejob.worker.WorkerOptions;
 import dev.queuejob.worker.Workers;
 import tools.jackson.databind.JacksonModule;
@@ -40,8 +42,9 @@ public final class QueueAutoConfiguration {
 	}
 
 	@Bean
-	Backends queueBackends(ObjectProvider<AvailableBackend> available, Settings settings) {
-		return new Backends(available.stream().toList(), settings);
+	Backends queueBackends(ObjectProvider<AvailableBackend> available, Settings settings,
+			ObjectProvider<EnqueueListener> listener) {
+		return new Backends(available.stream().toList(), settings, listener.getIfAvailable(() -> EnqueueListener.NONE));
 	}
 
 	@Bean
@@ -64,7 +67,8 @@ public final class QueueAutoConfiguration {
 
 	@Bean
 	Workers queueWorkers(ObjectProvider<QueueSource> sources, ObjectProvider<JobInterceptor> interceptors,
-			Backends backends, Settings settings, ApplicationContext context) {
+			ObjectProvider<RunListener.Factory> listeners, Backends backends, Settings settings,
+			ApplicationContext context) {
 		QueueProperties.Worker worker = settings.properties().worker();
 		ThreadFactory threads = handlerThreads(context);
 		return new Workers(() -> {
@@ -74,7 +78,8 @@ public final class QueueAutoConfiguration {
 				.flatMap((source) -> source.bindings().stream())
 				.toList();
 			return worker.enabled() ? bindings : List.of();
-		}, () -> new WorkerOptions(worker.shutdownTimeout(), threads, interceptors.orderedStream().toList(), context));
+		}, () -> new WorkerOptions(worker.shutdownTimeout(), threads, interceptors.orderedStream().toList(),
+				listeners.getIfAvailable(() -> RunListener.Factory.NONE), context));
 	}
 
 	private static ThreadFactory handlerThreads(ApplicationContext context) {

@@ -16,8 +16,11 @@ public final class Destination {
 
 	private final GroupedWrites groupedWrites;
 
-	public Destination(JobStore store) {
+	private final EnqueueListener listener;
+
+	public Destination(JobStore store, EnqueueListener listener) {
 		this.store = store;
+		this.listener = listener;
 		this.groupedWrites = new GroupedWrites(store);
 	}
 
@@ -26,6 +29,10 @@ public final class Destination {
 	}
 
 	List<String> send(List<NewJob> jobs) {
+		return listener.enqueueing(store, jobs, this::write);
+	}
+
+	private List<String> write(List<NewJob> jobs) {
 		jobs.forEach(store::check);
 		if (store instanceof TransactionalStore transactional && transactional.joinsCurrentTransaction()) {
 			return store.enqueue(jobs);

@@ -49,6 +49,10 @@ public record NewJob(String queue, String id, byte[] payload, int priority, Due 
 		return new NewJob(queue, id, payload, priority, due, key, orderKey, headers);
 	}
 
+	public NewJob withHeaders(Map<String, String> headers) {
+		return new NewJob(queue, id, payload, priority, due, key, orderKey, headers);
+	}
+
 	public NewJob withOrderKey(String orderKey) {
 		return new NewJob(queue, id, payload, priority, due, key, orderKey, headers);
 	}

@@ -27,6 +27,10 @@ public final class Loop {
 
 	private volatile boolean stopped;
 
+	private volatile boolean resting = true;
+
+	private volatile long stepBeganAt;
+
 	/**
 	 * Creates the loop without starting it.
 	 * @param name the thread's name
@@ -77,8 +81,19 @@ public final class Loop {
 		return outage.cause();
 	}
 
+	/** Returns whether the current step has lasted longer than this. */
+	public boolean isStuckFor(Duration patience) {
+		return !resting && System.nanoTime() - stepBeganAt > patience.toNanos();
+	}
+
+	public String name() {
+		return thread.getName();
+	}
+
 	private void run() {
 		while (!stopped) {
+			stepBeganAt = System.nanoTime();
+			resting = false;
 			woken.set(false);
 			try {
 				Duration rest = step.get();
@@ -92,6 +107,7 @@ public final class Loop {
 	}
 
 	private void rest(Duration duration, boolean wakeable) {
+		resting = true;
 		long end = System.nanoTime() + duration.toNanos();
 		while (!stopped && !(wakeable && woken.get()) && end - System.nanoTime() > 0) {
 			// A stray interrupt would turn parking into spinning.

@@ -19,6 +19,8 @@ final class ClaimedJob implements JobContext, JobBatch.Item<Object> {
 
 	private static final int MAX_PROGRESS_BYTES = 500;
 
+	private static final int MAX_LOGGED_ID_BYTES = 100;
+
 	private final Delivery delivery;
 
 	private final long claimedAt;
@@ -47,6 +49,17 @@ final class ClaimedJob implements JobContext, JobBatch.Item<Object> {
 
 	Delivery delivery() {
 		return delivery;
+	}
+
+	/** An entity's id may be any text. Checking first is cheaper than cleaning. */
+	String loggableId() {
+		String id = id();
+		for (int i = 0; i < id.length(); i++) {
+			if (id.charAt(i) < ' ' || id.charAt(i) > '~' || i == MAX_LOGGED_ID_BYTES) {
+				return Text.line(id, MAX_LOGGED_ID_BYTES);
+			}
+		}
+		return id;
 	}
 
 	int size() {
@@ -161,7 +174,7 @@ final class ClaimedJob implements JobContext, JobBatch.Item<Object> {
 
 	@Override
 	public String toString() {
-		return Text.line(id(), 100) + " of queue '" + queue() + "'";
+		return loggableId() + " of queue '" + queue() + "'";
 	}
 
 }

@@ -14,10 +14,12 @@ import dev.queuejob.JobError;
 import dev.queuejob.JobInterceptor;
 import dev.queuejob.PermanentJobException;
 import dev.queuejob.RetryLaterException;
+import dev.queuejob.store.Delivery;
 import dev.queuejob.store.Outcome;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 import org.springframework.transaction.support.TransactionOperations;
 
@@ -38,33 +40,55 @@ final class Execution {
 
 	private final Settler settler;
 
+	private final RunListener listener;
+
 	Execution(QueueBinding queue, List<JobInterceptor> interceptors, Watchdog watchdog, Settler settler) {
 		this.queue = queue;
 		this.retry = queue.policy().retry();
 		this.interceptors = interceptors;
 		this.watchdog = watchdog;
 		this.settler = settler;
+		this.listener = settler.listenerOf(queue.name());
 	}
 
 	/**
 	 * Runs the jobs together on the calling thread and hands each outcome to the settler.
 	 */
 	void run(List<ClaimedJob> claimed) {
+		labelLogs(claimed);
 		List<ClaimedJob> jobs = new ArrayList<>(claimed.size());
+		List<Delivery> deliveries = new ArrayList<>(claimed.size());
 		for (ClaimedJob job : claimed) {
 			if (prepare(job)) {
 				jobs.add(job);
+				deliveries.add(job.delivery());
 			}
 		}
-		if (jobs.isEmpty()) {
-			return;
+		if (!jobs.isEmpty()) {
+			listener.running(deliveries, System.nanoTime() - jobs.get(0).claimedAt(), () -> runPrepared(jobs));
 		}
+	}
+
+	/** The lane clears the labels after the run. A batch has no one id or attempt. */
+	private void labelLogs(List<ClaimedJob> jobs) {
+		MDC.put("queue", queue.name());
+		if (jobs.size() == 1) {
+			MDC.put("jobId", jobs.get(0).loggableId());
+			MDC.put("attempt", Integer.toString(jobs.get(0).attempt()));
+		}
+	}
+
+	/** Returns why a job failed, if one did. */
+	private @Nullable Throwable runPrepared(List<ClaimedJob> jobs) {
 		Run run = new Run(jobs);
 		jobs.forEach((job) -> job.join(run));
 		Throwable thrown = call(run, jobs);
+		Throwable failure = null;
 		for (ClaimedJob job : jobs) {
 			conclude(job, run, thrown);
+			failure = (failure != null) ? failure : job.failure();
 		}
+		return failure;
 	}
 
 	private boolean prepare(ClaimedJob job) {
@@ -107,6 +131,7 @@ final class Execution {
 		boolean shared = run.items().size() > 1;
 		if (run.isCommitted()) {
 			settler.forget(job);
+			listener.settled(Outcome.DONE);
 		}
 		else if (stop == StopReason.TIMEOUT) {
 			fail(job, timeout(run), shared);
@@ -149,6 +174,7 @@ final class Execution {
 				: retry.delayAfter(job.attempt(), ThreadLocalRandom.current().nextDouble());
 		logger.warn("Job {} failed attempt {} and runs again in {} ms: {}", job, job.attempt(), delay.toMillis(),
 				Failures.summary(error));
+		job.fail(error);
 		settler.add(job, new Outcome.Retry(delay, Failures.add(job.delivery(), error)));
 	}
 

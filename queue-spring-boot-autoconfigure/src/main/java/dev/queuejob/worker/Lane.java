@@ -75,6 +75,10 @@ final class Lane {
 		return subscription.queue();
 	}
 
+	int concurrency() {
+		return subscription.concurrency();
+	}
+
 	/** Returns how many more jobs could start right now. */
 	synchronized int vacancies() {
 		return (subscription.concurrency() - runs) * subscription.batchSize() - waiting.size();

@@ -37,6 +37,10 @@ final class Node {
 		return options.interceptors();
 	}
 
+	RunListener.Factory listeners() {
+		return options.listeners();
+	}
+
 	Executor threads() {
 		return threads;
 	}

@@ -1,5 +1,6 @@
 package dev.queuejob.worker;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 
@@ -20,6 +21,8 @@ final class Run implements JobBatch<Object> {
 	private StackTraceElement[] interruptedAt = {};
 
 	private boolean interrupted;
+
+	private long interruptTime;
 
 	private boolean ended;
 
@@ -47,6 +50,7 @@ final class Run implements JobBatch<Object> {
 			ask(why);
 			told = true;
 			interrupted = true;
+			interruptTime = System.nanoTime();
 			interruptedAt = thread.getStackTrace();
 			thread.interrupt();
 		}
@@ -73,6 +77,10 @@ final class Run implements JobBatch<Object> {
 	synchronized void end() {
 		ended = true;
 		Thread.interrupted();
+	}
+
+	synchronized boolean hasIgnoredInterruptFor(Duration patience) {
+		return interrupted && !ended && System.nanoTime() - interruptTime > patience.toNanos();
 	}
 
 	synchronized boolean hasEnded() {

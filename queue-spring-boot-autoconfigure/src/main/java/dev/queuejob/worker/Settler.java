@@ -47,6 +47,8 @@ final class Settler {
 
 	private final Holdings holdings;
 
+	private final Map<String, RunListener> listeners;
+
 	private final Consumer<List<JobDeadEvent>> onDead;
 
 	private final Runnable onCaughtUp;
@@ -63,10 +65,12 @@ final class Settler {
 
 	private long choresDueAt = System.nanoTime();
 
-	Settler(JobStore store, JobFeed feed, Holdings holdings, Consumer<List<JobDeadEvent>> onDead, Runnable onCaughtUp) {
+	Settler(JobStore store, JobFeed feed, Holdings holdings, Map<String, RunListener> listeners,
+			Consumer<List<JobDeadEvent>> onDead, Runnable onCaughtUp) {
 		this.store = store;
 		this.feed = feed;
 		this.holdings = holdings;
+		this.listeners = listeners;
 		this.onDead = onDead;
 		this.onCaughtUp = onCaughtUp;
 		this.loop = new Loop("queue-settler-" + store.backend(), "save job results to " + store.backend(), this::step);
@@ -74,6 +78,10 @@ final class Settler {
 
 	Loop loop() {
 		return loop;
+	}
+
+	RunListener listenerOf(String queue) {
+		return Objects.requireNonNull(listeners.get(queue));
 	}
 
 	/** Queues a job's outcome. Only the first one given for a job counts. */
@@ -187,8 +195,11 @@ final class Settler {
 			holdings.remove(job);
 			if (answers.get(i) == JobFeed.Settled.LOST) {
 				logger.warn("The claim on job {} was lost, so its result here changes nothing", job);
+				listenerOf(job.queue()).claimLost();
+				continue;
 			}
-			else if (result.settlement().outcome() instanceof Outcome.Dead) {
+			listenerOf(job.queue()).settled(result.settlement().outcome());
+			if (result.settlement().outcome() instanceof Outcome.Dead) {
 				deaths.add(new JobDeadEvent(job.queue(), job.id(), job.attempt(),
 						new String(job.delivery().payload(), StandardCharsets.UTF_8),
 						Objects.requireNonNull(job.failure())));

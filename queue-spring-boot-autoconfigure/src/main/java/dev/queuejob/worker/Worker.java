@@ -4,10 +4,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 import dev.queuejob.store.JobFeed;
@@ -39,6 +43,8 @@ final class Worker {
 
 	private final Dispatcher dispatcher;
 
+	private final List<Loop> essentialLoops;
+
 	private final List<Loop> loops;
 
 	Worker(JobStore store, List<QueueBinding> queues, Node node) {
@@ -48,7 +54,10 @@ final class Worker {
 		Hints hints = new Hints(queues, dispatching::wake);
 		this.feed = store.open(subscriptions, hints);
 		this.holdings = new Holdings(node.quarantine());
-		this.settler = new Settler(store, feed, holdings, node::publish, dispatching::wake);
+		Map<String, RunListener> listeners = queues.stream()
+			.map(QueueBinding::name)
+			.collect(Collectors.toMap(Function.identity(), (queue) -> node.listeners().listenerOf(queue, store)));
+		this.settler = new Settler(store, feed, holdings, listeners, node::publish, dispatching::wake);
 		for (QueueBinding queue : queues) {
 			Execution execution = new Execution(queue, node.interceptors(), node.watchdog(), settler);
 			lanes.add(new Lane(queue.policy().subscription(), feed instanceof PushFeed, execution, settler,
@@ -58,8 +67,11 @@ final class Worker {
 		Duration pollInterval = Collections.min(queues.stream().map((queue) -> queue.policy().pollInterval()).toList());
 		Surveyor surveyor = new Surveyor(feed, hints, lanes, heartbeat, pollInterval);
 		this.dispatcher = new Dispatcher(feed, hints, surveyor, lanes, holdings, settler);
-		this.loops = List.of(settler.loop(), heartbeat.loop(), dispatching,
-				new Housekeeper(store, queues, lanes).loop(), Presence.loop(store, queues));
+		this.essentialLoops = List.of(settler.loop(), heartbeat.loop(), dispatching);
+		this.loops = Stream
+			.concat(essentialLoops.stream(),
+					Stream.of(new Housekeeper(store, queues, lanes).loop(), Presence.loop(store, queues)))
+			.toList();
 	}
 
 	private Duration dispatch() {
@@ -80,6 +92,25 @@ final class Worker {
 			.filter(Objects::nonNull)
 			.findFirst()
 			.orElse(null);
+	}
+
+	/**
+	 * Describes what has made no headway for this long: a call to the store, or a queue
+	 * whose handlers all ignore their interrupts.
+	 */
+	Optional<String> stall(Duration patience) {
+		Map<String, Long> stuckRuns = holdings.runs()
+			.distinct()
+			.filter((run) -> run.hasIgnoredInterruptFor(patience))
+			.collect(Collectors.groupingBy((run) -> run.items().get(0).context().queue(), Collectors.counting()));
+		return Stream
+			.concat(essentialLoops.stream()
+				.filter((loop) -> loop.isStuckFor(patience))
+				.map((loop) -> "Thread " + loop.name() + " is stuck"),
+					lanes.stream()
+						.filter((lane) -> stuckRuns.getOrDefault(lane.queue(), 0L) >= lane.concurrency())
+						.map((lane) -> "Every handler of queue '" + lane.queue() + "' has ignored its interrupt"))
+			.findFirst();
 	}
 
 	/**

@@ -15,8 +15,9 @@ import org.springframework.context.ApplicationEventPublisher;
  * @param shutdownTimeout how long stopping may take
  * @param threads makes the threads that handlers run on
  * @param interceptors wrap every run, the first outermost
+ * @param listeners watch the runs and their outcomes
  * @param events receives a {@link JobDeadEvent} for each dead letter
  */
 public record WorkerOptions(Duration shutdownTimeout, ThreadFactory threads, List<JobInterceptor> interceptors,
-		ApplicationEventPublisher events) {
+		RunListener.Factory listeners, ApplicationEventPublisher events) {
 }

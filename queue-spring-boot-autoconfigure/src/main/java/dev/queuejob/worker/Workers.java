@@ -115,4 +115,11 @@ public final class Workers implements SmartLifecycle {
 		return failures;
 	}
 
+	/** Describes, by backend, what has made no headway for this long. */
+	public Map<String, String> stalls(Duration patience) {
+		Map<String, String> stalls = new TreeMap<>();
+		workers.forEach((worker) -> worker.stall(patience).ifPresent((stall) -> stalls.put(worker.backend(), stall)));
+		return stalls;
+	}
+
 }
