@@ -1,19 +1,14 @@
 package dev.queuejob.autoconfigure;
 
-import java.util.List;
-
 import javax.sql.DataSource;
 
 import dev.queuejob.store.jdbc.Database;
 import dev.queuejob.store.jdbc.JdbcJobStore;
 import dev.queuejob.store.jdbc.Schema;
 import dev.queuejob.support.QueueSetupException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-import org.springframework.beans.factory.BeanNotOfRequiredTypeException;
-import org.springframework.beans.factory.NoSuchBeanDefinitionException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.NamedBeanHolder;
@@ -29,7 +24,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.util.StringUtils;
 
 /** Offers the {@code jpa} backend to an application that has a {@link DataSource}. */
 @AutoConfiguration(afterName = { "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration",
@@ -95,27 +89,14 @@ public final class QueueJpaAutoConfiguration {
 	@Bean
 	@Lazy
 	HandlerTransactions queueHandlerTransactions() {
-		return new HandlerTransactions(
-				choose(PlatformTransactionManager.class, properties.transactionManager(),
-						"queue.jpa.transaction-manager")
-					.getBeanInstance(),
-				poolSize(dataSource().getBeanInstance()) - RESERVED_CONNECTIONS);
+		return new HandlerTransactions(BeanChoice
+			.of(beans, PlatformTransactionManager.class, properties.transactionManager(),
+					"queue.jpa.transaction-manager")
+			.getBeanInstance(), poolSize(dataSource().getBeanInstance()) - RESERVED_CONNECTIONS);
 	}
 
 	private NamedBeanHolder<DataSource> dataSource() {
-		return choose(DataSource.class, properties.dataSource(), "queue.jpa.data-source");
-	}
-
-	private <T> NamedBeanHolder<T> choose(Class<T> type, @Nullable String name, String property) {
-		try {
-			return StringUtils.hasText(name) ? new NamedBeanHolder<>(name, beans.getBean(name, type))
-					: beans.resolveNamedBean(type);
-		}
-		catch (NoSuchBeanDefinitionException | BeanNotOfRequiredTypeException ex) {
-			throw new QueueSetupException(
-					"It is not clear which " + type.getSimpleName() + " is for jobs: " + ex.getMessage() + ".",
-					"Set " + property + " to one of " + List.of(beans.getBeanNamesForType(type)) + ".");
-		}
+		return BeanChoice.of(beans, DataSource.class, properties.dataSource(), "queue.jpa.data-source");
 	}
 
 	/**

@@ -1,0 +1,42 @@
+package dev.queuejob.autoconfigure;
+
+import dev.queuejob.store.redis.RedisJobStore;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.NamedBeanHolder;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+
+/**
+ * Offers the {@code redis} backend to an application that has a
+ * {@link RedisConnectionFactory}.
+ */
+@AutoConfiguration(afterName = "org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfiguration")
+@ConditionalOnClass(RedisConnectionFactory.class)
+@ConditionalOnBean(RedisConnectionFactory.class)
+public final class QueueRedisAutoConfiguration {
+
+	private static final String STORE = "queueRedisJobStore";
+
+	@Bean
+	AvailableBackend queueRedisBackend(ObjectProvider<RedisJobStore> store) {
+		return new AvailableBackend(Backend.REDIS, store::getObject);
+	}
+
+	@Bean(STORE)
+	@Lazy
+	RedisJobStore queueRedisJobStore(ConfigurableListableBeanFactory beans, Settings settings) {
+		NamedBeanHolder<RedisConnectionFactory> connections = BeanChoice.of(beans, RedisConnectionFactory.class,
+				settings.bind("queue.redis", QueueRedisProperties.class).connectionFactory(),
+				"queue.redis.connection-factory");
+		// Makes Spring close the connections after us.
+		beans.registerDependentBean(connections.getBeanName(), STORE);
+		return new RedisJobStore(connections.getBeanInstance(), settings.properties().namespace());
+	}
+
+}

@@ -1,0 +1,34 @@
+package dev.queuejob.store.redis;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Objects;
+
+import dev.queuejob.store.StoredJson;
+
+/**
+ * A job's entry in the hash of bodies: its headers on the first line, which may be empty,
+ * and then its payload.
+ *
+ * @param headers what travels with the job
+ * @param payload its encoded payload
+ */
+record Body(Map<String, String> headers, byte[] payload) {
+
+	static Body read(byte[] stored) {
+		int end = 0;
+		while (end < stored.length && stored[end] != '\n') {
+			end++;
+		}
+		return new Body(StoredJson.headers((end > 0) ? new String(stored, 0, end, StandardCharsets.US_ASCII) : null),
+				Arrays.copyOfRange(stored, Math.min(end + 1, stored.length), stored.length));
+	}
+
+	byte[] stored() {
+		byte[] line = Objects.requireNonNullElse(StoredJson.write(headers), "").getBytes(StandardCharsets.US_ASCII);
+		return ByteBuffer.allocate(line.length + 1 + payload.length).put(line).put((byte) '\n').put(payload).array();
+	}
+
+}

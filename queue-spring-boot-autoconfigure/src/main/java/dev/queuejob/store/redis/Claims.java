@@ -1,0 +1,70 @@
+package dev.queuejob.store.redis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+import dev.queuejob.store.Claim;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.RateLimit;
+import dev.queuejob.store.StoredJson;
+import dev.queuejob.store.Subscription;
+
+/**
+ * One worker's claims on one queue. A claim whose answer was lost is made again under the
+ * same receipt, by the client library or by the next call here, and the script then takes
+ * back what the first one took.
+ */
+final class Claims {
+
+	private static final Script CLAIM = new Script("claim");
+
+	private final Keyspace keyspace;
+
+	private final Subscription subscription;
+
+	private Receipt answered = Receipt.next();
+
+	private Receipt unanswered = Receipt.next();
+
+	Claims(Keyspace keyspace, Subscription subscription) {
+		this.keyspace = keyspace;
+		this.subscription = subscription;
+	}
+
+	Subscription subscription() {
+		return subscription;
+	}
+
+	synchronized Claim claim(int maxJobs, int maxBytes) {
+		RateLimit rateLimit = subscription.rateLimit();
+		Reply reply = keyspace.run(CLAIM, subscription.queue(),
+				new Arguments().bytes(unanswered.bytes())
+					.bytes(answered.bytes())
+					.duration(subscription.lease())
+					.number(maxJobs)
+					.number(maxBytes)
+					.number(subscription.globalConcurrency())
+					.number((rateLimit != null) ? rateLimit.permits() : null)
+					.duration((rateLimit != null) ? rateLimit.period() : null));
+		answered = unanswered;
+		unanswered = Receipt.next();
+		return new Claim(deliveries(reply.array(1), reply.array(2), reply.array(3), reply.array(4)),
+				reply.durationIfAny(0));
+	}
+
+	private List<Delivery> deliveries(Reply ids, Reply records, Reply bodies, Reply errors) {
+		List<Delivery> deliveries = new ArrayList<>(ids.size());
+		for (int i = 0; i < ids.size(); i++) {
+			if (records.has(i)) {
+				JobRecord job = JobRecord.read(records.bytes(i));
+				Body body = Body.read(bodies.bytes(i));
+				deliveries.add(new Delivery(subscription.queue(), ids.text(i), body.payload(), job.attempts() + 1,
+						job.crashes(), job.dueAt(), Objects.requireNonNull(job.startedAt()),
+						StoredJson.errors(errors.textIfAny(i)), body.headers(), answered));
+			}
+		}
+		return deliveries;
+	}
+
+}

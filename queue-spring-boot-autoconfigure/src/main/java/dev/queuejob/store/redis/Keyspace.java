@@ -1,0 +1,157 @@
+package dev.queuejob.store.redis;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.Signal;
+import dev.queuejob.store.Signals;
+import dev.queuejob.support.Loop;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.dao.DataAccessException;
+import org.springframework.data.redis.connection.RedisConnection;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.ReturnType;
+
+/**
+ * One namespace of a Redis, and the way to run scripts in it. Connections come straight
+ * from the factory, so that none is caught up in the application's own MULTI.
+ */
+final class Keyspace implements AutoCloseable {
+
+	private static final Duration LONGEST_SLOT_MOVE = Duration.ofSeconds(10);
+
+	private static final Duration WHILE_SLOT_MOVES = Duration.ofMillis(20);
+
+	private final RedisConnectionFactory connections;
+
+	private final String namespace;
+
+	private final ServerSettings settings;
+
+	private final Signals signals;
+
+	private volatile boolean sharded;
+
+	Keyspace(RedisConnectionFactory connections, String namespace, ServerSettings settings) {
+		this.connections = connections;
+		this.namespace = namespace;
+		this.settings = settings;
+		this.signals = new Signals(RedisJobStore.BACKEND, this::publish);
+	}
+
+	Signals signals() {
+		return signals;
+	}
+
+	/** Passes other nodes' wake-ups to the {@link #signals()} until it is closed. */
+	WakeupListener listen(Runnable onSubscribed) {
+		return new WakeupListener(connections, channel(), signals, onSubscribed);
+	}
+
+	private void publish(String message) {
+		try (RedisConnection connection = connections.getConnection()) {
+			connection.publish(channel(), message.getBytes(StandardCharsets.UTF_8));
+		}
+	}
+
+	private byte[] channel() {
+		return (namespace + ":wakeups").getBytes(StandardCharsets.UTF_8);
+	}
+
+	void ping() {
+		settings.requireNoEviction();
+		try (RedisConnection connection = connections.getConnection()) {
+			connection.ping();
+		}
+	}
+
+	Reply run(Script script, String queue, Arguments arguments) {
+		return run(script, List.of(queue), arguments);
+	}
+
+	/** Runs a script that returns {@code withWakeups}, and sends those wake-ups. */
+	Reply runAndWake(Script script, String queue, Arguments arguments) {
+		Reply reply = run(script, queue, arguments);
+		if (reply.flag(0)) {
+			signals.send(Signal.ready(queue));
+		}
+		if (reply.flag(1)) {
+			signals.send(Signal.changed(queue));
+		}
+		return reply.skip(2);
+	}
+
+	/**
+	 * Runs a script that takes a number of queues and returns an array for each. That is
+	 * one call, unless the queues may be on different servers.
+	 */
+	List<Reply> runForEach(Script script, List<String> queues) {
+		List<Reply> replies = new ArrayList<>();
+		for (List<String> batch : sharded ? queues.stream().map(List::of).toList() : Batches.of(queues)) {
+			try {
+				Reply reply = run(script, batch, new Arguments().number(batch.size()));
+				IntStream.range(0, batch.size()).mapToObj(reply::array).forEach(replies::add);
+			}
+			catch (DataAccessException ex) {
+				// The server's word counts, since a proxy can hide a cluster from the
+				// client.
+				if (batch.size() == 1 || !Refusal.ACROSS_SLOTS.isCauseOf(ex)) {
+					throw ex;
+				}
+				sharded = true;
+				return runForEach(script, queues);
+			}
+		}
+		return replies;
+	}
+
+	private Reply run(Script script, List<String> queues, Arguments arguments) {
+		settings.requireNoEviction();
+		List<byte[]> words = new ArrayList<>();
+		for (String queue : queues) {
+			for (String key : script.keys()) {
+				words.add((namespace + ":{" + queue + "}:" + key).getBytes(StandardCharsets.UTF_8));
+			}
+		}
+		int keyCount = words.size();
+		words.addAll(arguments.values());
+		long began = System.nanoTime();
+		while (true) {
+			try {
+				return new Reply(Objects.requireNonNull(evaluate(script, keyCount, words.toArray(byte[][]::new))));
+			}
+			catch (DataAccessException ex) {
+				if (!Refusal.SLOT_MOVING.isCauseOf(ex) || System.nanoTime() - began > LONGEST_SLOT_MOVE.toNanos()) {
+					throw ex;
+				}
+				Loop.pause(WHILE_SLOT_MOVES.toNanos());
+			}
+		}
+	}
+
+	private @Nullable List<?> evaluate(Script script, int keyCount, byte[][] words) {
+		try (RedisConnection connection = connections.getConnection()) {
+			try {
+				return connection.scriptingCommands().evalSha(script.sha(), ReturnType.MULTI, keyCount, words);
+			}
+			catch (DataAccessException ex) {
+				if (!Refusal.UNKNOWN_SCRIPT.isCauseOf(ex)) {
+					throw ex;
+				}
+				return connection.scriptingCommands().eval(script.source(), ReturnType.MULTI, keyCount, words);
+			}
+		}
+	}
+
+	@Override
+	public void close() {
+		signals.close();
+	}
+
+}

@@ -1,0 +1,118 @@
+package dev.queuejob.store.redis;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+import dev.queuejob.JobProgress;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.store.StoredJson;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the holder of a claim does to its jobs: renew them, report on them, settle them.
+ */
+final class Leases {
+
+	private static final Script RENEW = new Script("renew");
+
+	private static final Script PROGRESS = new Script("progress");
+
+	private static final Script SETTLE = new Script("settle");
+
+	private final Keyspace keyspace;
+
+	Leases(Keyspace keyspace) {
+		this.keyspace = keyspace;
+	}
+
+	List<JobFeed.Standing> renew(List<Delivery> deliveries, Function<String, Duration> leaseOfQueue) {
+		return ByQueue.map(deliveries, Delivery::queue, (delivery) -> 0, (queue, batch) -> {
+			Arguments arguments = new Arguments().duration(leaseOfQueue.apply(queue));
+			batch.forEach((delivery) -> arguments.text(delivery.id()).bytes(Receipt.of(delivery).bytes()));
+			Reply standings = keyspace.run(RENEW, queue, arguments);
+			return IntStream.range(0, batch.size()).mapToObj(standings::text).map(JobFeed.Standing::valueOf).toList();
+		});
+	}
+
+	void saveProgress(Map<Delivery, JobProgress> progress) {
+		ByQueue.map(List.copyOf(progress.entrySet()), (report) -> report.getKey().queue(), (report) -> 0,
+				(queue, batch) -> {
+					Arguments arguments = new Arguments();
+					batch.forEach((report) -> arguments.text(report.getKey().id())
+						.bytes(Receipt.of(report.getKey()).bytes())
+						.text(StoredJson.write(report.getValue())));
+					keyspace.run(PROGRESS, queue, arguments);
+					return batch;
+				});
+	}
+
+	List<JobFeed.Settled> settle(List<Settlement> settlements) {
+		return ByQueue.map(settlements.stream().map(Ending::of).toList(), (ending) -> ending.delivery().queue(),
+				(ending) -> ending.terms().errors().length(), this::settleBatch);
+	}
+
+	private List<JobFeed.Settled> settleBatch(String queue, List<Ending> endings) {
+		Map<Terms, List<Integer>> groups = new LinkedHashMap<>();
+		for (int i = 0; i < endings.size(); i++) {
+			groups.computeIfAbsent(endings.get(i).terms(), (terms) -> new ArrayList<>()).add(i);
+		}
+		Arguments arguments = new Arguments();
+		List<Integer> sent = new ArrayList<>(endings.size());
+		groups.forEach((terms, members) -> {
+			terms.addTo(arguments).number(members.size());
+			members.forEach((member) -> arguments.text(endings.get(member).delivery().id()));
+			sent.addAll(members);
+		});
+		Reply lost = keyspace.runAndWake(SETTLE, queue, arguments).array(0);
+		List<JobFeed.Settled> answers = new ArrayList<>(Collections.nCopies(endings.size(), JobFeed.Settled.SAVED));
+		for (int i = 0; i < lost.size(); i++) {
+			answers.set(sent.get((int) lost.number(i)), JobFeed.Settled.LOST);
+		}
+		return answers;
+	}
+
+	private record Ending(Delivery delivery, Terms terms) {
+
+		static Ending of(Settlement settlement) {
+			return new Ending(settlement.delivery(), Terms.of(Receipt.of(settlement.delivery()), settlement.outcome()));
+		}
+
+	}
+
+	/** An outcome as the script takes it. A success is not counted in the record. */
+	private record Terms(Receipt receipt, char state, boolean spendsAttempt, @Nullable Duration delay, String errors) {
+
+		static Terms of(Receipt receipt, Outcome outcome) {
+			if (outcome instanceof Outcome.Retry retry) {
+				return new Terms(receipt, JobRecord.WAITING, true, retry.delay(), StoredJson.write(retry.errors()));
+			}
+			if (outcome instanceof Outcome.Dead dead) {
+				return new Terms(receipt, JobRecord.DEAD, true, null, StoredJson.write(dead.errors()));
+			}
+			if (outcome instanceof Outcome.Release release) {
+				return new Terms(receipt, JobRecord.WAITING, false, release.delay().isZero() ? null : release.delay(),
+						"");
+			}
+			return new Terms(receipt, JobRecord.SUCCEEDED, false, null, "");
+		}
+
+		Arguments addTo(Arguments arguments) {
+			return arguments.bytes(receipt.bytes())
+				.text(String.valueOf(state))
+				.flag(spendsAttempt)
+				.duration(delay)
+				.text(errors);
+		}
+
+	}
+
+}

@@ -1,0 +1,221 @@
+package dev.queuejob.store.redis;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+import dev.queuejob.CancelResult;
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobProgress;
+import dev.queuejob.JobState;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.HealthDetails;
+import dev.queuejob.store.JobDirectory;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.QueueRoster;
+import dev.queuejob.store.QueueStatus;
+import dev.queuejob.store.RetentionRule;
+import dev.queuejob.store.Signal;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.store.Wakeups;
+import dev.queuejob.support.Limits;
+import dev.queuejob.support.QueueSetupException;
+import dev.queuejob.support.Text;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.dao.DataAccessException;
+import org.springframework.data.redis.connection.RedisConnectionFactory;
+
+/** Jobs in Redis or Valkey: standalone, behind Sentinel, or in a cluster. */
+public final class RedisJobStore implements JobDirectory, QueueRoster, HealthDetails, AutoCloseable {
+
+	static final String BACKEND = "redis";
+
+	private static final Logger logger = LoggerFactory.getLogger(RedisJobStore.class);
+
+	private static final Script STATUS = new Script("status");
+
+	private static final Script HOLDER = new Script("holder");
+
+	private static final Script CANCEL = new Script("cancel");
+
+	private static final Script AMEND = new Script("amend");
+
+	private static final Script REVIVE = new Script("revive");
+
+	private static final Script PURGE = new Script("purge");
+
+	private static final Script TRIM = new Script("trim");
+
+	private static final Script PAUSE = new Script("pause");
+
+	private final ServerSettings settings;
+
+	private final Keyspace keyspace;
+
+	/**
+	 * Checks the server's eviction policy now, or at first contact if it is out of reach.
+	 * @throws QueueSetupException if that policy can drop jobs
+	 */
+	public RedisJobStore(RedisConnectionFactory connections, String namespace) {
+		this.settings = new ServerSettings(connections);
+		try {
+			settings.requireNoEviction();
+		}
+		catch (DataAccessException ex) {
+			logger.warn("Redis is out of reach, and will be tried again: {}",
+					Text.line(ex.getMostSpecificCause().toString(), 500));
+		}
+		this.keyspace = new Keyspace(connections, namespace, settings);
+	}
+
+	@Override
+	public String backend() {
+		return BACKEND;
+	}
+
+	@Override
+	public void check(NewJob job) {
+		// Redis can honour everything that a job can ask for.
+	}
+
+	/** A job whose id has been enqueued before adds nothing and replaces nothing. */
+	@Override
+	public List<String> enqueue(List<NewJob> jobs) {
+		return new Enqueues(keyspace).add(jobs);
+	}
+
+	@Override
+	public JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
+		return new RedisFeed(keyspace, subscriptions, wakeups);
+	}
+
+	@Override
+	public QueueStatus status(String queue, long countLimit) {
+		Reply status = keyspace.run(STATUS, queue, new Arguments());
+		Map<JobState, Long> counts = new EnumMap<>(JobState.class);
+		JobState[] states = JobState.values();
+		for (int i = 0; i < states.length; i++) {
+			counts.put(states[i], status.array(3).number(i));
+		}
+		return new QueueStatus(counts, status.flag(1), status.durationIfAny(2), new Roster(keyspace).isConsumed(queue));
+	}
+
+	@Override
+	public void announce(Set<String> queues, Duration validFor) {
+		new Roster(keyspace).announce(queues, validFor);
+	}
+
+	@Override
+	public Set<String> queueNames() {
+		return new Roster(keyspace).names();
+	}
+
+	@Override
+	public void ping() {
+		keyspace.ping();
+	}
+
+	@Override
+	public List<JobInfo> list(String queue, JobState state, int offset, int limit) {
+		// Due jobs take their places among the ready ones first.
+		boolean more = state == JobState.READY;
+		while (more) {
+			more = new Survey(keyspace).promote(queue);
+		}
+		return new Listing(keyspace, queue).list(state, offset, limit);
+	}
+
+	@Override
+	public Optional<JobInfo> find(String queue, String id) {
+		return new Listing(keyspace, queue).find(id);
+	}
+
+	@Override
+	public Optional<String> holderOf(String queue, String key) {
+		return Optional.ofNullable(keyspace.run(HOLDER, queue, new Arguments().text(key)).textIfAny(0));
+	}
+
+	@Override
+	public CancelResult cancel(String queue, String id) {
+		return CancelResult.valueOf(keyspace.runAndWake(CANCEL, queue, new Arguments().text(id)).text(0));
+	}
+
+	@Override
+	public boolean reprioritize(String queue, String id, int priority) {
+		return keyspace.runAndWake(AMEND, queue, new Arguments().text(id).number(priority).time(null)).flag(0);
+	}
+
+	@Override
+	public boolean reschedule(String queue, String id, Instant dueAt) {
+		return keyspace.runAndWake(AMEND, queue, new Arguments().text(id).number(null).time(dueAt)).flag(0);
+	}
+
+	@Override
+	public boolean retry(String queue, String id) {
+		return keyspace.runAndWake(REVIVE, queue, new Arguments().time(null).text(id)).flag(0);
+	}
+
+	@Override
+	public long retryDead(String queue) {
+		return eachBatchOfDead(queue, (diedBy) -> keyspace.runAndWake(REVIVE, queue, diedBy));
+	}
+
+	@Override
+	public long purgeDead(String queue) {
+		return eachBatchOfDead(queue, (diedBy) -> keyspace.run(PURGE, queue, diedBy));
+	}
+
+	/** Jobs that die meanwhile are left alone, or this might never end. */
+	private long eachBatchOfDead(String queue, Function<Arguments, Reply> step) {
+		Arguments diedBy = new Arguments().number(keyspace.run(STATUS, queue, new Arguments()).number(0));
+		long total = 0;
+		long count;
+		do {
+			count = step.apply(diedBy).number(0);
+			total += count;
+		}
+		while (count == Limits.MAX_BATCH);
+		return total;
+	}
+
+	@Override
+	public void setPaused(String queue, boolean paused) {
+		keyspace.run(PAUSE, queue, new Arguments().flag(paused));
+		keyspace.signals().send(Signal.changed(queue));
+	}
+
+	@Override
+	public void saveProgress(Map<Delivery, JobProgress> progress) {
+		new Leases(keyspace).saveProgress(progress);
+	}
+
+	@Override
+	public void trim(String queue, RetentionRule retention) {
+		Arguments rule = new Arguments().duration(retention.maxAge())
+			.number(retention.maxJobs())
+			.number(retention.maxDead());
+		boolean more = true;
+		while (more) {
+			more = keyspace.run(TRIM, queue, rule).flag(0);
+		}
+	}
+
+	@Override
+	public Map<String, Object> healthDetails() {
+		return Map.of("persistence", settings.persistence().toString());
+	}
+
+	@Override
+	public void close() {
+		keyspace.close();
+	}
+
+}

@@ -1,0 +1,39 @@
+-- uses: reading
+-- Returns a page of the jobs in one state.
+-- ARGV: the state's name in JobState, the offset, the most jobs and the most bytes.
+
+local state, offset, limit = ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local last = offset + limit - 1
+
+local function latestFirst(list)
+  local ids, reversed = call('LRANGE', list, -last - 1, -offset - 1), {}
+  for i = 1, #ids do
+    reversed[i] = ids[#ids + 1 - i]
+  end
+  return reversed
+end
+
+-- Those that await their time come before those that await their turn.
+local function notYetReady()
+  local due = call('ZCOUNT', key.scheduled, '-inf', now)
+  local timed = call('ZCARD', key.scheduled) - due
+  local ids = call('ZRANGE', key.scheduled, due + offset, due + last)
+  if last >= timed then
+    for _, id in ipairs(call('ZRANGE', key.blocked, math.max(0, offset - timed), last - timed)) do
+      ids[#ids + 1] = id
+    end
+  end
+  return ids
+end
+
+local ids
+if state == 'SCHEDULED' then
+  ids = notYetReady()
+elseif state == 'READY' or state == 'RUNNING' then
+  ids = call('ZRANGE', state == 'READY' and key.ready or key.running, offset, last)
+elseif state == 'DEAD' then
+  ids = call('ZREVRANGE', key.dead, offset, last)
+else
+  ids = latestFirst(state == 'SUCCEEDED' and key.succeeded or key.cancelled)
+end
+return page(ids, tonumber(ARGV[4]))

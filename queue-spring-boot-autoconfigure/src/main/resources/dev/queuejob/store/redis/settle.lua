@@ -1,0 +1,54 @@
+-- uses: ending
+-- Records outcomes, and returns the positions, from 0, of the jobs whose claim was lost.
+-- A settled job keeps its claim in its record, so a repeat is no loss and changes nothing.
+-- ARGV: groups of jobs with the same claim and outcome. A group is its claim, the next
+-- state, the attempts spent, the delay, the errors and its size, and then its ids.
+
+local lost = {}
+
+local function settleOne(job, outcome)
+  if outcome.errors ~= '' then
+    call('HSET', key.errors, job.id, outcome.errors)
+  end
+  if job.state == STOPPING and outcome.state == WAITING then
+    job.attempts = job.attempts + 1
+  else
+    job.attempts = job.attempts + outcome.spent
+    job.dueAt = outcome.delay and now + outcome.delay or job.dueAt
+  end
+  endClaim(job, outcome.state)
+end
+
+-- Successes without an order key, by far the most usual, take three commands between them.
+local function settleGroup(claim, outcome, ids, position)
+  local records, done, changes, n, head = callWith('HMGET', key.records, ids), {}, {}, 0, nil
+  local usual = outcome.state == SUCCEEDED and RUNNING .. claim
+  for i = 1, #ids do
+    local id, record = ids[i], records[i]
+    if record and sub(record, 1, CLAIM_ENDS) == usual and string.byte(record, PLACE_BEGINS) == 0 then
+      head = head or struct.pack(HEAD, SUCCEEDED, claim, decode(id, record).startedAt, now)
+      n = n + 1
+      done[n], changes[2 * n - 1], changes[2 * n] = id, id, head .. sub(record, HEAD_ENDS + 1)
+    else
+      local job = record and decode(id, record)
+      if isHeld(job, claim) then
+        settleOne(job, outcome)
+      elseif not job or job.claim ~= claim then
+        lost[#lost + 1] = position + i - 1
+      end
+    end
+  end
+  callWith('ZREM', key.running, done)
+  callWith('HSET', key.records, changes)
+  callWith('RPUSH', key.succeeded, done)
+end
+
+goOnWhenFull()
+local at, position = 1, 0
+while at <= #ARGV do
+  local count = tonumber(ARGV[at + 5])
+  local outcome = { state = ARGV[at + 1], spent = ARGV[at + 2], delay = tonumber(ARGV[at + 3]), errors = ARGV[at + 4] }
+  settleGroup(ARGV[at], outcome, { unpack(ARGV, at + 6, at + 5 + count) }, position)
+  at, position = at + 6 + count, position + count
+end
+return withWakeups(lost)

@@ -1,0 +1,30 @@
+-- uses: waiting
+-- How a claim ends, and how a job does.
+
+local function finish(job, state)
+  job.state, job.finishedAt = state, now
+  save(job)
+  if state == DEAD then
+    call('ZADD', key.dead, now, job.id)
+  else
+    call('RPUSH', state == SUCCEEDED and key.succeeded or key.cancelled, job.id)
+  end
+  if job.orderKey ~= '' then
+    leaveLine(job)
+  end
+end
+
+-- Moves a running job on. One that was asked to stop is cancelled rather than left waiting.
+local function endClaim(job, state)
+  call('ZREM', key.running, job.id)
+  if job.state == STOPPING then
+    call('SREM', key.stopping, job.id)
+    state = state == WAITING and CANCELLED or state
+  end
+  if state == WAITING then
+    job.state = WAITING
+    startWaiting(job)
+  else
+    finish(job, state)
+  end
+end

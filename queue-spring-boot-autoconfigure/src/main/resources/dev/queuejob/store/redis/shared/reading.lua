@@ -1,0 +1,34 @@
+-- uses: record
+-- Reads the bulky parts of jobs.
+
+-- Returns the bodies and the errors of the first jobs, up to the one that reaches maxBytes.
+-- Their sizes are unknown, so it reads in steps that start small.
+local function readBulk(ids, maxBytes)
+  local anyErrors = call('EXISTS', key.errors) == 1
+  local bodies, errors, count, bytes, step = {}, {}, 0, 0, 1
+  while count < #ids and bytes < maxBytes do
+    local last = math.min(count + step, #ids)
+    local someBodies = call('HMGET', key.bodies, unpack(ids, count + 1, last))
+    local someErrors = anyErrors and call('HMGET', key.errors, unpack(ids, count + 1, last))
+    for i = 1, #someBodies do
+      count = count + 1
+      bodies[count] = someBodies[i] or ''
+      bytes = bytes + #bodies[count]
+      if anyErrors then
+        errors[count] = someErrors[i] or ''
+        bytes = bytes + #errors[count]
+      end
+      if bytes >= maxBytes then
+        break
+      end
+    end
+    step = math.min(2 * step, 32)
+  end
+  return bodies, errors
+end
+
+-- The reply that Page.java reads.
+local function page(ids, maxBytes)
+  local bodies, errors = readBulk(ids, maxBytes)
+  return { now, ids, callWith('HMGET', key.records, ids), bodies, errors, callWith('HMGET', key.progress, ids) }
+end

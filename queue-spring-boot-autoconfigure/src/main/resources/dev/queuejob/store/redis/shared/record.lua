@@ -1,0 +1,44 @@
+-- uses: basics
+-- A job's entry in the hash of records. JobRecord.java reads the same layout.
+
+local WAITING, BLOCKED, RUNNING, STOPPING, SUCCEEDED, DEAD, CANCELLED = 'W', 'B', 'R', 'X', 'S', 'D', 'C'
+local NO_CLAIM = '\0\0\0\0\0\0\0\0'
+
+-- The head (state, claim, start, finish) comes first, so that claiming a job and
+-- completing it can swap the head without decoding the rest.
+local HEAD, CLAIM_ENDS, HEAD_ENDS, PLACE_BEGINS = '>c1c8dd', 9, 25, 52
+local LAYOUT = '>c1c8ddhddI4I4dHc0Hc0'
+
+local function decode(id, record)
+  local state, claim, startedAt, finishedAt, priority, dueAt, enqueuedAt, attempts, crashes, place, ownKey, orderKey =
+    struct.unpack(LAYOUT, record)
+  return { id = id, state = state, claim = claim, startedAt = startedAt, finishedAt = finishedAt,
+    priority = priority, dueAt = dueAt, enqueuedAt = enqueuedAt, attempts = attempts, crashes = crashes,
+    place = place, ownKey = ownKey, orderKey = orderKey }
+end
+
+local function encode(job)
+  return struct.pack(LAYOUT, job.state, job.claim, job.startedAt, job.finishedAt, job.priority, job.dueAt,
+    job.enqueuedAt, job.attempts, job.crashes, job.place, #job.ownKey, job.ownKey, #job.orderKey, job.orderKey)
+end
+
+local function fetch(id)
+  local record = call('HGET', key.records, id)
+  return record and decode(id, record)
+end
+
+local function save(job)
+  call('HSET', key.records, job.id, encode(job))
+end
+
+local function isWaiting(job)
+  return job.state == WAITING or job.state == BLOCKED
+end
+
+local function isRunning(job)
+  return job.state == RUNNING or job.state == STOPPING
+end
+
+local function isHeld(job, claim)
+  return job and job.claim == claim and isRunning(job)
+end

@@ -1,0 +1,26 @@
+-- uses: waiting
+-- Returns the time, whether the queue is paused, how long its oldest ready job has waited,
+-- and its counts in the order of JobState. A job that is due counts as ready, whether or
+-- not it has been promoted yet.
+
+local function firstScoreFrom(set, least)
+  return tonumber(call('ZRANGEBYSCORE', set, least, '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2])
+end
+
+-- The oldest job heads one of the priorities, so each of those in use costs one probe.
+local oldest = math.min(now, firstScoreFrom(key.scheduled, '-inf') or now)
+local score = firstScoreFrom(key.ready, '-inf')
+while score do
+  local dueMillis = score % PRIORITY_STEP
+  oldest = math.min(oldest, dueMillis * 1000)
+  score = firstScoreFrom(key.ready, score - dueMillis + PRIORITY_STEP)
+end
+
+local due = call('ZCOUNT', key.scheduled, '-inf', now)
+return { now, call('HEXISTS', key.control, 'paused'), now - oldest, {
+  call('ZCARD', key.scheduled) - due + call('ZCARD', key.blocked),
+  call('ZCARD', key.ready) + due,
+  call('ZCARD', key.running),
+  call('LLEN', key.succeeded),
+  call('ZCARD', key.dead),
+  call('LLEN', key.cancelled) } }

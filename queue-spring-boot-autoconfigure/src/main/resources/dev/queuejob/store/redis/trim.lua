@@ -1,0 +1,59 @@
+-- uses: deleting
+-- Deletes a batch of what the queue no longer keeps, and returns whether more may be left.
+-- ARGV: the longest age and the most jobs of the history, and the most dead letters or nothing.
+
+local tooOld, maxJobs, maxDead = now - ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local DAY = 24 * 3600 * 1000000
+
+-- Finding a run of jobs takes about as long as deleting this many.
+local COST_OF_A_SEARCH = 10
+
+local function finishTime(list, position)
+  local id = call('LINDEX', list, position - 1)
+  if not id then
+    return math.huge
+  end
+  local job = fetch(id)
+  return job and job.finishedAt or 0
+end
+
+-- The two lists share one limit, so the one whose first job is older gives up a run of
+-- jobs that are older than the other's first. Returns the length of the run.
+local function deleteOldest(most)
+  local list, other = key.succeeded, key.cancelled
+  if finishTime(other, 1) < finishTime(list, 1) then
+    list, other = other, list
+  end
+  local length, otherBegins = call('LLEN', list), finishTime(other, 1)
+  local excess = length + call('LLEN', other) - maxJobs
+  local count = math.min(most, length, excess > 0 and excess or length)
+  local edge = excess > 0 and otherBegins or tooOld
+  while count > 0 and finishTime(list, count) > edge do
+    count = math.floor(count / 2)
+  end
+  if count > 0 then
+    delete(call('LPOP', list, count))
+  end
+  return count
+end
+
+local budget = BATCH
+repeat
+  local deleted = deleteOldest(budget)
+  budget = budget - (deleted > 0 and math.max(deleted, COST_OF_A_SEARCH) or 0)
+until deleted == 0 or budget <= 0
+local more = budget <= 0
+
+local surplus = maxDead and call('ZCARD', key.dead) - maxDead or 0
+if surplus > 0 then
+  deleteDead(call('ZRANGE', key.dead, 0, math.min(surplus, BATCH) - 1))
+  more = more or surplus > BATCH
+end
+
+-- What guards against repeats is of no use after a day.
+for _, set in ipairs({ key.merged, key.claims }) do
+  local stale = upTo(set, now - DAY)
+  callWith('ZREM', set, stale)
+  more = more or #stale == BATCH
+end
+return { more and 1 or 0 }

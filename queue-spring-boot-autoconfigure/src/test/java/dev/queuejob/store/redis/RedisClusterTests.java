@@ -1,0 +1,69 @@
+package dev.queuejob.store.redis;
+
+import dev.queuejob.store.JobDirectoryContract;
+import dev.queuejob.store.JobStoreContract;
+import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.testing.RedisCluster;
+import dev.queuejob.worker.JobsContract;
+import dev.queuejob.worker.ManagedJobsContract;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+
+/** The contracts on a cluster of three masters. */
+class RedisClusterTests {
+
+	@AutoClose
+	private static RedisCluster cluster;
+
+	@BeforeAll
+	static void startTheCluster() {
+		cluster = new RedisCluster();
+	}
+
+	@Nested
+	class Store extends JobStoreContract {
+
+		Store() {
+			super(cluster::backend);
+		}
+
+	}
+
+	@Nested
+	class Directory extends JobDirectoryContract {
+
+		Directory() {
+			super(cluster::backend);
+		}
+
+	}
+
+	@Nested
+	class KeysAndLimits extends KeysAndLimitsContract {
+
+		KeysAndLimits() {
+			super(cluster::backend);
+		}
+
+	}
+
+	@Nested
+	class Jobs extends JobsContract {
+
+		Jobs() {
+			super(cluster::backend);
+		}
+
+	}
+
+	@Nested
+	class ManagedJobs extends ManagedJobsContract {
+
+		ManagedJobs() {
+			super(cluster::backend);
+		}
+
+	}
+
+}
