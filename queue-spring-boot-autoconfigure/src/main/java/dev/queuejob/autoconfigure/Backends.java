@@ -10,8 +10,13 @@ import java.util.stream.Stream;
 
 import dev.queuejob.client.Destination;
 import dev.queuejob.client.EnqueueListener;
+import dev.queuejob.outbox.Outbox;
 import dev.queuejob.store.JobStore;
+import dev.queuejob.store.OutboxStore;
 import dev.queuejob.support.QueueSetupException;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.beans.BeansException;
 
 /** Decides which store each queue uses. */
 final class Backends {
@@ -86,7 +91,34 @@ final class Backends {
 
 	private Destination open(Backend backend) {
 		JobStore store = Objects.requireNonNull(available.get(backend)).store().get();
-		return opened.computeIfAbsent(backend, (key) -> new Destination(store, listener));
+		Outbox outbox = (backend != Backend.JPA) ? outboxFor(store) : null;
+		return opened.computeIfAbsent(backend, (key) -> new Destination(store, listener, outbox));
+	}
+
+	private @Nullable Outbox outboxFor(JobStore target) {
+		AvailableBackend database = available.get(Backend.JPA);
+		if (database == null || !settings.bind("queue.outbox", QueueOutboxProperties.class).enabled()) {
+			return null;
+		}
+		try {
+			return new Outbox((OutboxStore) database.store().get(), target);
+		}
+		catch (BeansException ex) {
+			Throwable cause = Stream.<Throwable>iterate(ex, Objects::nonNull, Throwable::getCause)
+				.filter(QueueSetupException.class::isInstance)
+				.findFirst()
+				.orElseGet(ex::getMostSpecificCause);
+			throw new QueueSetupException(
+					"The outbox for " + target.backend() + " cannot use the application's database. "
+							+ cause.getMessage(),
+					"Fix that, or set queue.outbox.enabled=false to publish jobs after each commit, when a crash can lose them.");
+		}
+	}
+
+	/** Returns the outboxes of the stores that the properties name. */
+	List<Outbox> outboxes() {
+		openConfigured();
+		return opened.values().stream().flatMap((destination) -> destination.outbox().stream()).toList();
 	}
 
 }

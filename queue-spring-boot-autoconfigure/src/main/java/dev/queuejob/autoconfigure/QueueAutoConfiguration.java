@@ -9,6 +9,7 @@ import dev.queuejob.PayloadCodec;
 import dev.queuejob.client.EnqueueListener;
 import dev.queuejob.client.JsonPayloadCodec;
 import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.outbox.OutboxRelays;
 import dev.queuejob.worker.QueueBinding;
 import dev.queuejob.worker.RunListener;
 import dev.queuejob.worker.WorkerOptions;
@@ -80,6 +81,12 @@ public final class QueueAutoConfiguration {
 			return worker.enabled() ? bindings : List.of();
 		}, () -> new WorkerOptions(worker.shutdownTimeout(), threads, interceptors.orderedStream().toList(),
 				listeners.getIfAvailable(() -> RunListener.Factory.NONE), context));
+	}
+
+	@Bean
+	OutboxRelays queueOutboxRelays(Backends backends, Settings settings, ApplicationContext context) {
+		QueueProperties.Worker worker = settings.properties().worker();
+		return new OutboxRelays(backends::outboxes, worker.lease(), worker.pollInterval(), handlerThreads(context));
 	}
 
 	private static ThreadFactory handlerThreads(ApplicationContext context) {

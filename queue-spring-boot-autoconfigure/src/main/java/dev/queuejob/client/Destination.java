@@ -1,11 +1,15 @@
 package dev.queuejob.client;
 
 import java.util.List;
+import java.util.Optional;
 
+import dev.queuejob.outbox.Outbox;
 import dev.queuejob.store.AfterCommit;
+import dev.queuejob.store.JobLookup;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.store.TransactionalStore;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
@@ -18,7 +22,18 @@ public final class Destination {
 
 	private final EnqueueListener listener;
 
+	private final @Nullable Outbox outbox;
+
 	public Destination(JobStore store, EnqueueListener listener) {
+		this(store, listener, null);
+	}
+
+	/**
+	 * Creates the way into a store that takes its jobs from transactions through an
+	 * outbox.
+	 */
+	public Destination(JobStore store, EnqueueListener listener, @Nullable Outbox outbox) {
+		this.outbox = outbox;
 		this.store = store;
 		this.listener = listener;
 		this.groupedWrites = new GroupedWrites(store);
@@ -26,6 +41,16 @@ public final class Destination {
 
 	public JobStore store() {
 		return store;
+	}
+
+	public Optional<Outbox> outbox() {
+		return Optional.ofNullable(outbox);
+	}
+
+	/** Returns the way to reach a single job, if the store has one. */
+	Optional<JobLookup> lookup() {
+		return (store instanceof JobLookup lookup) ? Optional.of((outbox != null) ? outbox.before(lookup) : lookup)
+				: Optional.empty();
 	}
 
 	List<String> send(List<NewJob> jobs) {
@@ -37,9 +62,19 @@ public final class Destination {
 		if (store instanceof TransactionalStore transactional && transactional.joinsCurrentTransaction()) {
 			return store.enqueue(jobs);
 		}
+		if (outbox != null && outbox.joinsCurrentTransaction()) {
+			return outbox.enqueue(jobs);
+		}
 		if (AfterCommit.isPossible()) {
-			AfterCommit.run(() -> store.enqueue(jobs));
+			AfterCommit.run(() -> writeNow(jobs));
 			return jobs.stream().map(NewJob::id).toList();
+		}
+		return writeNow(jobs);
+	}
+
+	private List<String> writeNow(List<NewJob> jobs) {
+		if (outbox != null && jobs.stream().anyMatch(outbox::holdsPredecessorOf)) {
+			return outbox.enqueue(jobs);
 		}
 		if (jobs.size() == 1 && canJoinGroup(jobs.get(0))) {
 			groupedWrites.write(jobs.get(0));

@@ -12,7 +12,7 @@ import dev.queuejob.JobQueue;
 import dev.queuejob.JobRequest;
 import dev.queuejob.JobState;
 import dev.queuejob.UnsupportedByBackendException;
-import dev.queuejob.store.JobDirectory;
+import dev.queuejob.store.JobLookup;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.support.Limits;
 
@@ -62,12 +62,12 @@ public final class StoredQueue<T> implements JobQueue<T> {
 
 	@Override
 	public Optional<JobInfo> find(String id) {
-		return directory("find a job").find(name, id);
+		return lookup("find a job").find(name, id);
 	}
 
 	@Override
 	public Optional<JobInfo> findByKey(String key) {
-		return directory("find a job").holderOf(name, Limits.key(key)).flatMap(this::find);
+		return lookup("find a job").holderOf(name, Limits.key(key)).flatMap(this::find);
 	}
 
 	@Override
@@ -85,24 +85,22 @@ public final class StoredQueue<T> implements JobQueue<T> {
 
 	@Override
 	public CancelResult cancel(String id) {
-		return directory("cancel a job").cancel(name, id);
+		return lookup("cancel a job").cancel(name, id);
 	}
 
 	@Override
 	public CancelResult cancelByKey(String key) {
-		return directory("cancel a job").holderOf(name, Limits.key(key))
-			.map(this::cancel)
-			.orElse(CancelResult.NOT_FOUND);
+		return lookup("cancel a job").holderOf(name, Limits.key(key)).map(this::cancel).orElse(CancelResult.NOT_FOUND);
 	}
 
 	@Override
 	public boolean reprioritize(String id, int priority) {
-		return directory("reprioritize a job").reprioritize(name, id, Limits.priority(priority));
+		return lookup("reprioritize a job").reprioritize(name, id, Limits.priority(priority));
 	}
 
 	@Override
 	public boolean reschedule(String id, Instant dueAt) {
-		return directory("reschedule a job").reschedule(name, id, Limits.dueAt(dueAt));
+		return lookup("reschedule a job").reschedule(name, id, Limits.dueAt(dueAt));
 	}
 
 	@Override
@@ -130,12 +128,10 @@ public final class StoredQueue<T> implements JobQueue<T> {
 		store.setPaused(name, false);
 	}
 
-	private JobDirectory directory(String what) {
-		if (store instanceof JobDirectory directory) {
-			return directory;
-		}
-		throw new UnsupportedByBackendException(store.backend(), what, "Set queue.queues." + name
-				+ ".backend to jpa or redis, or have the handler check whether its job is still wanted.");
+	private JobLookup lookup(String what) {
+		return destination.lookup()
+			.orElseThrow(() -> new UnsupportedByBackendException(store.backend(), what, "Set queue.queues." + name
+					+ ".backend to jpa or redis, or have the handler check whether its job is still wanted."));
 	}
 
 	@Override

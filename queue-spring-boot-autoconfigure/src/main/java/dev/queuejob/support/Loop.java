@@ -1,8 +1,10 @@
 package dev.queuejob.support;
 
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,21 @@ public final class Loop {
 		while (end - System.nanoTime() > 0 && !Thread.currentThread().isInterrupted()) {
 			LockSupport.parkNanos(end - System.nanoTime());
 		}
+	}
+
+	/**
+	 * Checks a condition every few milliseconds, and returns whether it came true in
+	 * time.
+	 */
+	public static boolean waitUntil(BooleanSupplier condition, Duration patience) {
+		long end = System.nanoTime() + patience.toNanos();
+		while (!condition.getAsBoolean()) {
+			if (end - System.nanoTime() <= 0) {
+				return false;
+			}
+			pause(TimeUnit.MILLISECONDS.toNanos(4));
+		}
+		return true;
 	}
 
 	public void start() {

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -141,10 +139,7 @@ final class Worker {
 	void close(Supplier<Duration> timeLeft) {
 		dispatching.stop(timeLeft.get().dividedBy(3));
 		holdings.stream().forEach((job) -> settler.add(job, Outcome.HAND_BACK));
-		while (holdings.size() > 0 && !timeLeft.get().isZero()) {
-			LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
-		}
-		if (holdings.size() > 0) {
+		if (!Loop.waitUntil(() -> holdings.size() == 0, timeLeft.get())) {
 			logger.warn("Stopping with {} jobs whose outcome {} has not taken. They run again when their leases lapse.",
 					holdings.size(), backend);
 		}

@@ -20,4 +20,13 @@ import org.springframework.context.ApplicationEventPublisher;
  */
 public record WorkerOptions(Duration shutdownTimeout, ThreadFactory threads, List<JobInterceptor> interceptors,
 		RunListener.Factory listeners, ApplicationEventPublisher events) {
+
+	/**
+	 * Returns the options for work of our own, which the application's beans do not see.
+	 */
+	public static WorkerOptions forOwnWork(Duration shutdownTimeout, ThreadFactory threads) {
+		return new WorkerOptions(shutdownTimeout, threads, List.of(), RunListener.Factory.NONE, (event) -> {
+		});
+	}
+
 }

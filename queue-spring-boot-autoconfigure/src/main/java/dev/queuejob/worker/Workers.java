@@ -6,12 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
+import dev.queuejob.support.Loop;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -44,6 +43,14 @@ public final class Workers implements SmartLifecycle {
 
 	@Override
 	public synchronized void start() {
+		startAsDaemon();
+		if (node != null) {
+			node.keepJvmAlive();
+		}
+	}
+
+	/** Starts the workers without keeping the JVM from exiting. */
+	public synchronized void startAsDaemon() {
 		List<QueueBinding> queues = bindings.get();
 		if (isRunning() || queues.isEmpty()) {
 			return;
@@ -63,7 +70,6 @@ public final class Workers implements SmartLifecycle {
 			throw ex;
 		}
 		workers.forEach(Worker::start);
-		started.keepJvmAlive();
 		logger.info("Running jobs of {}", queues.stream().map(QueueBinding::name).sorted().toList());
 	}
 
@@ -92,10 +98,10 @@ public final class Workers implements SmartLifecycle {
 
 	/** Repeats the request, because a run may begin just as the lanes close. */
 	private void untilIdle(Consumer<Worker> request, long end) {
-		while (!workers.stream().allMatch(Worker::isIdle) && end - System.nanoTime() > 0) {
+		Loop.waitUntil(() -> {
 			workers.forEach(request);
-			LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
-		}
+			return workers.stream().allMatch(Worker::isIdle);
+		}, Duration.ofNanos(end - System.nanoTime()));
 	}
 
 	@Override

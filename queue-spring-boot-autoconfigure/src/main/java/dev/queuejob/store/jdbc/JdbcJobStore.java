@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
@@ -16,16 +17,15 @@ import dev.queuejob.JobInfo;
 import dev.queuejob.JobProgress;
 import dev.queuejob.JobState;
 import dev.queuejob.store.Delivery;
-import dev.queuejob.store.JobDirectory;
 import dev.queuejob.store.JobFeed;
 import dev.queuejob.store.NewJob;
+import dev.queuejob.store.OutboxStore;
 import dev.queuejob.store.QueueRoster;
 import dev.queuejob.store.QueueStatus;
 import dev.queuejob.store.RetentionRule;
 import dev.queuejob.store.Signal;
 import dev.queuejob.store.Signals;
 import dev.queuejob.store.Subscription;
-import dev.queuejob.store.TransactionalStore;
 import dev.queuejob.store.Wakeups;
 import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Limits;
@@ -33,7 +33,7 @@ import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in a table of the application's database. */
-public final class JdbcJobStore implements JobDirectory, TransactionalStore, QueueRoster, AutoCloseable {
+public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseable {
 
 	private final Database database;
 
@@ -45,7 +45,7 @@ public final class JdbcJobStore implements JobDirectory, TransactionalStore, Que
 
 	private @Nullable Notifications notifications;
 
-	private volatile @Nullable JdbcFeed latestFeed;
+	private final Map<String, JdbcFeed> feedOfQueue = new ConcurrentHashMap<>();
 
 	/** Uses a database whose {@link Schema} is in place. */
 	public JdbcJobStore(Database database) {
@@ -94,7 +94,7 @@ public final class JdbcJobStore implements JobDirectory, TransactionalStore, Que
 	public JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
 		prepareForWorker();
 		JdbcFeed feed = new JdbcFeed(database, signals, turns, subscriptions, wakeups);
-		latestFeed = feed;
+		subscriptions.forEach((subscription) -> feedOfQueue.put(subscription.queue(), feed));
 		return feed;
 	}
 
@@ -105,7 +105,7 @@ public final class JdbcJobStore implements JobDirectory, TransactionalStore, Que
 
 	@Override
 	public boolean completeInTransaction(List<Delivery> deliveries) {
-		JdbcFeed feed = Objects.requireNonNull(latestFeed);
+		JdbcFeed feed = Objects.requireNonNull(feedOfQueue.get(deliveries.get(0).queue()));
 		database.whenCommitted(() -> deliveries.forEach(feed::letGo));
 		return database.endTransactionWith((sql) -> new Leases(sql).succeed(deliveries));
 	}
@@ -151,11 +151,23 @@ public final class JdbcJobStore implements JobDirectory, TransactionalStore, Que
 
 	@Override
 	public Optional<JobInfo> find(String queue, String id) {
+		return entry(queue, id).map(Entry::job);
+	}
+
+	@Override
+	public Optional<Entry> entry(String queue, String id) {
 		if (!JobIds.isWellFormed(id)) {
 			return Optional.empty();
 		}
-		return database.read((sql) -> sql.first("find", sql.parameters().with("id", id), Rows::jobInfo))
-			.filter((job) -> job.queue().equals(queue));
+		return database.read((sql) -> sql.first("find", sql.parameters().with("id", id), Rows::entry))
+			.filter((entry) -> entry.job().queue().equals(queue));
+	}
+
+	/** Enqueues ask this, so it takes its connection the way that they do. */
+	@Override
+	public Optional<String> lastInLine(String queue, String orderKey) {
+		return database.write((sql) -> sql.first("last-in-line",
+				sql.parameters().queue(queue).key("orderKey", orderKey), SqlSession.ID));
 	}
 
 	@Override

@@ -9,6 +9,7 @@ import java.util.Optional;
 
 import dev.queuejob.JobInfo;
 import dev.queuejob.store.Delivery;
+import dev.queuejob.store.OutboxStore;
 import dev.queuejob.store.StoredJson;
 import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Micros;
@@ -18,6 +19,10 @@ import org.jspecify.annotations.Nullable;
 final class Rows {
 
 	private Rows() {
+	}
+
+	static OutboxStore.Entry entry(ResultSet row, int number) throws SQLException {
+		return new OutboxStore.Entry(jobInfo(row, number), StoredJson.headers(row.getString("headers")));
 	}
 
 	static JobInfo jobInfo(ResultSet row, int number) throws SQLException {

@@ -30,3 +30,7 @@ order by turn_key, queue, turn_at, id limit 1
 
 -- name: take-turn
 update queue_job ${by-id} set state = :state, turn_at = 0 where id ${in-ids} and finished_at is null
+
+-- name: last-in-line
+select id from queue_job ${by-line} where turn_key = :orderKey and queue = :queue and finished_at is null
+order by turn_key desc, queue desc, turn_at desc, id desc limit 1

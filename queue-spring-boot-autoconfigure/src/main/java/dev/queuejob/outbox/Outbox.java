@@ -1,0 +1,83 @@
+package dev.queuejob.outbox;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobState;
+import dev.queuejob.store.JobLookup;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.OutboxStore;
+import dev.queuejob.store.RetentionRule;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.worker.QueueBinding;
+import dev.queuejob.worker.QueuePolicy;
+import dev.queuejob.worker.RetryPolicy;
+
+/** The queue in the job table where jobs for one other store wait for their commit. */
+public final class Outbox {
+
+	private static final int RELAY_BATCH = 500;
+
+	private static final RetryPolicy FOR_EVER = new RetryPolicy(Integer.MAX_VALUE, Duration.ofMillis(100), 3,
+			Duration.ofMinutes(1), 0.2, List.of());
+
+	private static final RetentionRule RETENTION = new RetentionRule(Duration.ofHours(24), 1000, null);
+
+	private final OutboxStore table;
+
+	private final JobStore target;
+
+	private final String queue;
+
+	public Outbox(OutboxStore table, JobStore target) {
+		this.table = table;
+		this.target = target;
+		this.queue = "queue-outbox-" + target.backend();
+	}
+
+	/**
+	 * Returns whether jobs enqueued now belong to a transaction that the outbox can
+	 * share.
+	 */
+	public boolean joinsCurrentTransaction() {
+		return table.joinsCurrentTransaction();
+	}
+
+	/**
+	 * Returns whether going straight to the store would overtake a job with the same key.
+	 */
+	public boolean holdsPredecessorOf(NewJob job) {
+		String line = Envelope.lineOf(job);
+		return line != null && job.turnKey() != null && table.lastInLine(queue, line).isPresent();
+	}
+
+	/** Stores jobs for the relay, and returns their own ids. */
+	public List<String> enqueue(List<NewJob> jobs) {
+		return table.enqueue(jobs.stream().map((job) -> Envelope.wrap(job, queue)).toList());
+	}
+
+	/** Returns a look-up that also sees the jobs that are still here. */
+	public JobLookup before(JobLookup lookup) {
+		return new OutboxLookup(table, queue, lookup);
+	}
+
+	QueueBinding relay(Duration lease, Duration pollInterval) {
+		// A job in transit must not end as a dead letter, as crashes could have made it.
+		table.retryDead(queue);
+		Subscription subscription = new Subscription(queue, 2, RELAY_BATCH, lease, null, null, null);
+		return new QueueBinding(new QueuePolicy(subscription, pollInterval, FOR_EVER, RETENTION), table,
+				new Relay(table, target), null);
+	}
+
+	/**
+	 * Returns whether jobs are about to be relayed, as opposed to waiting out a failure.
+	 */
+	boolean isBusy() {
+		Map<JobState, Long> counts = table.status(queue, 1).counts();
+		return Stream.of(JobState.READY, JobState.RUNNING).anyMatch((state) -> counts.getOrDefault(state, 0L) > 0);
+	}
+
+}

@@ -1,0 +1,115 @@
+package dev.queuejob.outbox;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+import dev.queuejob.CancelResult;
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobState;
+import dev.queuejob.store.AfterCommit;
+import dev.queuejob.store.JobLookup;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.OutboxStore;
+import dev.queuejob.support.Loop;
+
+import org.springframework.util.Assert;
+
+/** Looks for a job in the outbox first, and then in the store that it moves to. */
+final class OutboxLookup implements JobLookup {
+
+	private static final Duration RELAY_PATIENCE = Duration.ofSeconds(5);
+
+	private final OutboxStore table;
+
+	private final String outboxQueue;
+
+	private final JobLookup target;
+
+	OutboxLookup(OutboxStore table, String outboxQueue, JobLookup target) {
+		this.table = table;
+		this.outboxQueue = outboxQueue;
+		this.target = target;
+	}
+
+	@Override
+	public Optional<JobInfo> find(String queue, String id) {
+		Optional<OutboxStore.Entry> entry = unrelayed(queue, id);
+		// A transaction's snapshot may still show a job that has long since moved on.
+		boolean mayHaveMoved = entry.isEmpty() || AfterCommit.isPossible();
+		return (mayHaveMoved ? target.find(queue, id) : Optional.<JobInfo>empty())
+			.or(() -> entry.map(OutboxLookup::describe));
+	}
+
+	private Optional<OutboxStore.Entry> unrelayed(String queue, String id) {
+		return table.entry(outboxQueue, id)
+			.filter((entry) -> entry.job().state() != JobState.SUCCEEDED
+					&& new Envelope(entry.headers()).queue().equals(queue));
+	}
+
+	private static JobInfo describe(OutboxStore.Entry entry) {
+		JobInfo row = entry.job();
+		NewJob job = new Envelope(entry.headers()).unwrap(row.id(), new byte[0], () -> Duration.ZERO);
+		Instant dueAt = job.due().from(row.enqueuedAt());
+		JobState waiting = dueAt.isAfter(Instant.now()) && !job.due().isNow() ? JobState.SCHEDULED : JobState.READY;
+		return new JobInfo(row.id(), job.queue(), (row.state() == JobState.CANCELLED) ? JobState.CANCELLED : waiting, 0,
+				job.priority(), row.enqueuedAt(), dueAt, null, row.finishedAt(),
+				(job.key() != null) ? job.key().value() : null, job.turnKey(), null, List.of(), row.payload());
+	}
+
+	/** Keys are resolved by the relay, so it gets a moment to catch up. */
+	@Override
+	public Optional<String> holderOf(String queue, String key) {
+		Supplier<Optional<String>> unresolved = () -> table.lastInLine(outboxQueue, Envelope.line(queue, key));
+		if (!AfterCommit.isPossible()) {
+			awaitRelay(() -> unresolved.get().isEmpty());
+		}
+		return unresolved.get().or(() -> target.holderOf(queue, key));
+	}
+
+	@Override
+	public CancelResult cancel(String queue, String id) {
+		if (unrelayed(queue, id).isEmpty()) {
+			return target.cancel(queue, id);
+		}
+		CancelResult here = table.cancel(outboxQueue, id);
+		if (here == CancelResult.CANCELLED && unrelayed(queue, id).map((entry) -> entry.job().startedAt()).isEmpty()) {
+			return here;
+		}
+		// A relay has had the job in its hands, so there may be a copy in the store.
+		if (here == CancelResult.STOP_REQUESTED) {
+			awaitRelay(() -> table.find(outboxQueue, id).filter((row) -> row.state() == JobState.RUNNING).isEmpty()
+					|| target.find(queue, id).isPresent());
+		}
+		CancelResult there = target.cancel(queue, id);
+		return (there != CancelResult.NOT_FOUND) ? there : here;
+	}
+
+	@Override
+	public boolean reprioritize(String queue, String id, int priority) {
+		requireRelayed(queue, id);
+		return target.reprioritize(queue, id, priority);
+	}
+
+	@Override
+	public boolean reschedule(String queue, String id, Instant dueAt) {
+		requireRelayed(queue, id);
+		return target.reschedule(queue, id, dueAt);
+	}
+
+	private void requireRelayed(String queue, String id) {
+		boolean relayed = awaitRelay(
+				() -> unrelayed(queue, id).filter((entry) -> entry.job().state() != JobState.CANCELLED).isEmpty()
+						|| target.find(queue, id).isPresent());
+		Assert.state(relayed, () -> "Job " + id + " is still in the outbox, where it cannot be changed. "
+				+ "Set its priority and due time when enqueueing it, or change them after the commit.");
+	}
+
+	private static boolean awaitRelay(BooleanSupplier done) {
+		return Loop.waitUntil(done, RELAY_PATIENCE);
+	}
+
+}

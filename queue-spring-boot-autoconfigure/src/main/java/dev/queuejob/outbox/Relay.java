@@ -1,0 +1,67 @@
+package dev.queuejob.outbox;
+
+import java.time.Duration;
+
+import dev.queuejob.JobBatch;
+import dev.queuejob.RetryLaterException;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.OutboxStore;
+import dev.queuejob.support.Loop;
+import dev.queuejob.support.Outage;
+import dev.queuejob.worker.JobHandler;
+
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.TransientDataAccessException;
+
+/**
+ * The handler of an outbox's queue, which passes its jobs to the store they are meant
+ * for.
+ */
+final class Relay implements JobHandler {
+
+	private final OutboxStore table;
+
+	private final JobStore target;
+
+	private final Outage outage;
+
+	Relay(OutboxStore table, JobStore target) {
+		this.table = table;
+		this.target = target;
+		this.outage = new Outage("relay committed jobs to " + target.backend());
+	}
+
+	@Override
+	public Object decode(Delivery delivery) {
+		return delivery;
+	}
+
+	@Override
+	public void handle(JobBatch<Object> jobs) {
+		try {
+			target.enqueue(jobs.payloads().stream().map((delivery) -> unwrap((Delivery) delivery)).toList());
+			outage.over();
+		}
+		catch (DataAccessResourceFailureException | TransientDataAccessException ex) {
+			// No job is to blame. Waiting here keeps a large backlog from being tried
+			// without pause.
+			Duration wait = outage.failed(ex);
+			Loop.pause(wait.toNanos());
+			throw new RetryLaterException(wait);
+		}
+	}
+
+	/**
+	 * A delay counts from the enqueue. Both ends of the wait are read on the database's
+	 * clock.
+	 */
+	private NewJob unwrap(Delivery delivery) {
+		return new Envelope(delivery.headers()).unwrap(delivery.id(), delivery.payload(),
+				() -> table.find(delivery.queue(), delivery.id())
+					.map((row) -> Duration.between(row.enqueuedAt(), delivery.claimedAt()))
+					.orElse(Duration.ZERO));
+	}
+
+}
