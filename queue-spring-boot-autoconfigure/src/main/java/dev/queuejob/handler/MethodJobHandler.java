@@ -1,6 +1,8 @@
 package dev.queuejob.handler;
 
 import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 
 import dev.queuejob.JobBatch;
@@ -11,6 +13,7 @@ import dev.queuejob.store.Delivery;
 import dev.queuejob.worker.JobHandler;
 
 import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** Runs a queue's jobs through its {@link QueueJob} method. */
 public final class MethodJobHandler implements JobHandler {
@@ -35,7 +38,23 @@ public final class MethodJobHandler implements JobHandler {
 
 	@Override
 	public Object decode(Delivery delivery) {
-		return codec.decode(delivery.payload(), payloadType);
+		String foreignType = delivery.headers().get(Delivery.FOREIGN);
+		return (foreignType != null && payloadType == String.class) ? foreignText(delivery.payload(), foreignType)
+				: codec.decode(delivery.payload(), payloadType);
+	}
+
+	/** Other programs send text as it is, or as a JSON string. */
+	private Object foreignText(byte[] payload, String contentType) {
+		String text = ThrowingSupplier
+			.of(() -> StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(payload)).toString())
+			.get((message, ex) -> new IllegalArgumentException("It is not UTF-8 text", ex));
+		try {
+			return (text.startsWith("\"") && !contentType.startsWith("text/")) ? codec.decode(payload, String.class)
+					: text;
+		}
+		catch (RuntimeException ex) {
+			return text;
+		}
 	}
 
 	@Override

@@ -22,4 +22,11 @@ import dev.queuejob.JobError;
  */
 public record Delivery(String queue, String id, byte[] payload, int attempt, int crashes, Instant dueAt,
 		Instant claimedAt, List<JobError> errors, Map<String, String> headers, Object receipt) {
+
+	/**
+	 * The header of a job that some other program published. Its value is the content
+	 * type that came with it, or empty.
+	 */
+	public static final String FOREIGN = "queue-foreign";
+
 }

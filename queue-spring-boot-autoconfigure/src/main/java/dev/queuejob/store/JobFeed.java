@@ -51,7 +51,10 @@ public interface JobFeed extends AutoCloseable {
 		/** It changed nothing, because the claim had passed to someone else. */
 		LOST,
 
-		/** An application's open transaction has locked the job. Try again later. */
+		/**
+		 * It cannot be stored yet, as when an open transaction has locked the job. Try
+		 * again later.
+		 */
 		LOCKED
 
 	}

@@ -63,6 +63,8 @@ final class Settler {
 
 	private long written;
 
+	private boolean saidProgressIsLost;
+
 	private long choresDueAt = System.nanoTime();
 
 	Settler(JobStore store, JobFeed feed, Holdings holdings, Map<String, RunListener> listeners,
@@ -180,6 +182,13 @@ final class Settler {
 				.stream()
 				.collect(Collectors.toMap((entry) -> entry.getKey().delivery(), Map.Entry::getValue)));
 			unsaved.forEach(ClaimedJob::progressSaved);
+		}
+		else if (!unsaved.isEmpty() && !saidProgressIsLost) {
+			saidProgressIsLost = true;
+			logger.warn(
+					"Job {} reports progress, which the {} backend cannot store. Jobs run as usual; to see their "
+							+ "progress, move the queue to a backend that can find jobs.",
+					unsaved.keySet().iterator().next(), store.backend());
 		}
 	}
 

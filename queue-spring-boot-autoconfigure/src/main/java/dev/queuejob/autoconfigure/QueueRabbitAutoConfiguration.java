@@ -1,0 +1,53 @@
+package dev.queuejob.autoconfigure;
+
+import dev.queuejob.store.rabbit.Connector;
+import dev.queuejob.store.rabbit.RabbitJobStore;
+import dev.queuejob.support.QueueSetupException;
+
+import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
+import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory.AddressShuffleMode;
+import org.springframework.amqp.rabbit.connection.ConnectionFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.core.env.Environment;
+
+/**
+ * Offers the {@code rabbitmq} backend to an application that has a RabbitMQ
+ * {@link ConnectionFactory}.
+ */
+@AutoConfiguration(afterName = { "org.springframework.boot.rabbitmq.autoconfigure.RabbitAutoConfiguration",
+		"org.springframework.boot.amqp.autoconfigure.RabbitAutoConfiguration" })
+@ConditionalOnClass(ConnectionFactory.class)
+@ConditionalOnBean(ConnectionFactory.class)
+public final class QueueRabbitAutoConfiguration {
+
+	@Bean
+	AvailableBackend queueRabbitBackend(ObjectProvider<RabbitJobStore> store) {
+		return new AvailableBackend(Backend.RABBITMQ, store::getObject);
+	}
+
+	@Bean
+	@Lazy
+	RabbitJobStore queueRabbitJobStore(ObjectProvider<ConnectionFactory> factories, Settings settings,
+			Environment environment) {
+		if (!(factories.getIfUnique() instanceof AbstractConnectionFactory factory)) {
+			throw new QueueSetupException("It is not clear which RabbitMQ broker is for jobs.",
+					"Mark one CachingConnectionFactory bean as @Primary.");
+		}
+		QueueRabbitProperties properties = settings.bind("queue.rabbitmq", QueueRabbitProperties.class);
+		AddressShuffleMode order = Binder.get(environment)
+			.bind("spring.rabbitmq.address-shuffle-mode", AddressShuffleMode.class)
+			.orElseGet(() -> AddressShuffleMode.NONE);
+		// Bound by name rather than taken from the map, so that environment variables
+		// match.
+		return new RabbitJobStore(new Connector(factory, order != AddressShuffleMode.NONE, properties.timeout()),
+				settings.properties().namespace(), (queue) -> properties.resolve(queue,
+						settings.bind("queue.rabbitmq.queues." + queue, QueueRabbitProperties.Queue.class)));
+	}
+
+}

@@ -1,0 +1,54 @@
+package dev.queuejob.store.rabbit;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.AuthenticationFailureException;
+import com.rabbitmq.client.ShutdownSignalException;
+import dev.queuejob.support.QueueSetupException;
+import dev.queuejob.support.Text;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
+
+/** Reads the client's exceptions, which keep the broker's own words in a cause. */
+final class BrokerErrors {
+
+	private BrokerErrors() {
+	}
+
+	/**
+	 * Returns what a store throws for a failure.
+	 * @param activity completes "Could not ..."
+	 */
+	static RuntimeException translate(String activity, Throwable failure) {
+		if (failure instanceof DataAccessException || failure instanceof QueueSetupException) {
+			return (RuntimeException) failure;
+		}
+		return new DataAccessResourceFailureException("Could not " + activity + " on RabbitMQ: " + reason(failure),
+				failure);
+	}
+
+	static boolean isRefusedLogin(Throwable failure) {
+		return NestedExceptionUtils.getMostSpecificCause(failure) instanceof AuthenticationFailureException;
+	}
+
+	/** Returns the code with which the broker closed the channel, or 0 if it did not. */
+	static int replyCode(Throwable failure) {
+		AMQP.Channel.Close close = channelClose(failure);
+		return (close != null) ? close.getReplyCode() : 0;
+	}
+
+	static String reason(Throwable failure) {
+		AMQP.Channel.Close close = channelClose(failure);
+		return Text.line(
+				(close != null) ? close.getReplyText() : NestedExceptionUtils.getMostSpecificCause(failure).toString(),
+				500);
+	}
+
+	private static AMQP.Channel.@Nullable Close channelClose(Throwable failure) {
+		return (NestedExceptionUtils.getMostSpecificCause(failure) instanceof ShutdownSignalException signal
+				&& signal.getReason() instanceof AMQP.Channel.Close close) ? close : null;
+	}
+
+}

@@ -1,0 +1,89 @@
+package dev.queuejob.store.rabbit;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeoutException;
+
+import com.rabbitmq.client.Address;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+
+import org.springframework.amqp.rabbit.connection.AbstractConnectionFactory;
+import org.springframework.core.task.SyncTaskExecutor;
+import org.springframework.core.task.support.ExecutorServiceAdapter;
+import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Opens connections of our own to the broker that the application's connection factory
+ * points at, with its credentials and TLS settings. That factory is left as it is.
+ */
+public final class Connector {
+
+	/** A quicker heartbeat takes a busy node for a dead one. */
+	private static final int MIN_HEARTBEAT_SECONDS = 5;
+
+	/** Our callbacks never block, so they run on the thread that reads the socket. */
+	private static final ExecutorService READING_THREAD = new ExecutorServiceAdapter(new SyncTaskExecutor());
+
+	private final AbstractConnectionFactory application;
+
+	private final boolean shuffle;
+
+	private final Duration timeout;
+
+	/**
+	 * Opens nothing yet.
+	 * @param shuffle whether to try a cluster's addresses in random order
+	 * @param timeout how long the broker may take over any one request
+	 */
+	public Connector(AbstractConnectionFactory application, boolean shuffle, Duration timeout) {
+		this.application = application;
+		this.shuffle = shuffle;
+		this.timeout = timeout;
+	}
+
+	Duration timeout() {
+		return timeout;
+	}
+
+	Connection connect(String name, Duration heartbeat) throws IOException, TimeoutException {
+		CustomizableThreadFactory threads = new CustomizableThreadFactory("queue-rabbitmq-" + name + "-");
+		threads.setDaemon(true);
+		ConnectionFactory factory = application.getRabbitConnectionFactory().clone();
+		factory.setThreadFactory(threads);
+		factory.setAutomaticRecoveryEnabled(false);
+		factory.setConnectionTimeout(lower(factory.getConnectionTimeout(), timeout.toMillis()));
+		factory.setChannelRpcTimeout(lower(factory.getChannelRpcTimeout(), timeout.toMillis()));
+		factory.setRequestedHeartbeat(
+				lower(factory.getRequestedHeartbeat(), Math.max(MIN_HEARTBEAT_SECONDS, heartbeat.toSeconds())));
+		return factory.newConnection(READING_THREAD, addresses(factory), "queue-" + name);
+	}
+
+	/** Zero stands for no limit. */
+	private static int lower(int configured, long ours) {
+		return (int) Math.min((configured > 0) ? configured : Short.MAX_VALUE, ours);
+	}
+
+	/** Spring AMQP shows a factory's list of addresses only to subclasses. */
+	@SuppressWarnings("unchecked")
+	private List<Address> addresses(ConnectionFactory factory) {
+		Method getter = Objects
+			.requireNonNull(ReflectionUtils.findMethod(AbstractConnectionFactory.class, "getAddresses"));
+		ReflectionUtils.makeAccessible(getter);
+		List<Address> addresses = new ArrayList<>(
+				Objects.requireNonNullElse((List<Address>) ReflectionUtils.invokeMethod(getter, application),
+						List.of(new Address(factory.getHost(), factory.getPort()))));
+		if (shuffle) {
+			Collections.shuffle(addresses);
+		}
+		return addresses;
+	}
+
+}

@@ -1,0 +1,71 @@
+package dev.queuejob.store.rabbit;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Predicate;
+
+import dev.queuejob.JobInfo;
+
+/** Lists, retries and purges the messages in the dead-letter queues. */
+final class DeadLetters {
+
+	private static final Comparator<JobMessage> OLDEST_FIRST = Comparator
+		.comparing((JobMessage job) -> job.history().diedAt(), Comparator.nullsFirst(Comparator.naturalOrder()))
+		.thenComparing(JobMessage::id);
+
+	private final Topology topology;
+
+	private final Link control;
+
+	private final Sieve sieve;
+
+	DeadLetters(Topology topology, Link control, Sieve sieve) {
+		this.topology = topology;
+		this.control = control;
+		this.sieve = sieve;
+	}
+
+	/** Reads them all, since the latest are at the far end, but keeps only enough. */
+	List<JobInfo> list(String queue, int offset, int limit) {
+		PriorityQueue<JobMessage> latest = new PriorityQueue<>(OLDEST_FIRST);
+		sift(queue, Long.MAX_VALUE, (job) -> {
+			latest.add(job);
+			if (latest.size() - limit > offset) {
+				latest.remove();
+			}
+			return false;
+		});
+		return latest.stream()
+			.sorted(OLDEST_FIRST.reversed())
+			.skip(offset)
+			.map((job) -> job.deadLetter(topology.options(queue)))
+			.toList();
+	}
+
+	boolean retry(String queue, String id) {
+		return sift(queue, 1, (job) -> job.id().equals(id)) > 0;
+	}
+
+	long retryAll(String queue) {
+		return sift(queue, Long.MAX_VALUE, (job) -> true);
+	}
+
+	long purge(String queue) {
+		return sieve.purge(declared(queue));
+	}
+
+	private long sift(String queue, long enough, Predicate<JobMessage> retries) {
+		return sieve.sift(declared(queue), enough, (message) -> {
+			JobMessage job = JobMessage.read(queue, message.getProperties(), message.getBody());
+			return retries.test(job) ? job.revived() : null;
+		});
+	}
+
+	private String declared(String queue) {
+		control.call("find the dead letters of queue '" + queue + "'",
+				(channel) -> topology.declareDead(channel, queue));
+		return topology.dead(queue);
+	}
+
+}

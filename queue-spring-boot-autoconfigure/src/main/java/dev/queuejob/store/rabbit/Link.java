@@ -1,0 +1,130 @@
+package dev.queuejob.store.rabbit;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ShutdownSignalException;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, opened when it is first needed and again after it is lost. */
+final class Link implements AutoCloseable {
+
+	private static final int CLOSE_MILLIS = 1000;
+
+	private final Connector connector;
+
+	private final String name;
+
+	private final Duration heartbeat;
+
+	private final Lock connecting = new ReentrantLock();
+
+	private volatile @Nullable Connection connection;
+
+	private volatile @Nullable String blockedBy;
+
+	private volatile boolean closed;
+
+	Link(Connector connector, String name) {
+		this(connector, name, connector.timeout());
+	}
+
+	Link(Connector connector, String name, Duration heartbeat) {
+		this.connector = connector;
+		this.name = name;
+		this.heartbeat = heartbeat;
+	}
+
+	/** Returns a channel that the caller must close. */
+	Channel openChannel() throws IOException {
+		return connection().openChannel()
+			.orElseThrow(() -> new IOException("The connection has reached the broker's channel_max"));
+	}
+
+	/**
+	 * Does some work on a channel of its own.
+	 * @param activity completes "Could not ..."
+	 */
+	<T> T call(String activity, Work<T> work) {
+		try {
+			Channel channel = openChannel();
+			try {
+				return work.on(channel);
+			}
+			finally {
+				channel.abort();
+			}
+		}
+		catch (IOException | ShutdownSignalException ex) {
+			throw BrokerErrors.translate(activity, ex);
+		}
+	}
+
+	/** Returns the alarm for which the broker has stopped reading, if it has. */
+	@Nullable String blockedBy() {
+		return blockedBy;
+	}
+
+	private Connection connection() throws IOException {
+		try {
+			if (!connecting.tryLock(connector.timeout().toNanos(), TimeUnit.NANOSECONDS)) {
+				throw new IOException("The broker does not answer");
+			}
+			try {
+				Connection current = connection;
+				return (current != null && current.isOpen()) ? current : connect();
+			}
+			finally {
+				connecting.unlock();
+			}
+		}
+		catch (InterruptedException ex) {
+			Thread.currentThread().interrupt();
+			throw new IOException("Interrupted", ex);
+		}
+		catch (TimeoutException ex) {
+			throw new IOException("The broker does not answer", ex);
+		}
+	}
+
+	private Connection connect() throws IOException, TimeoutException {
+		Connection opened = connector.connect(name, heartbeat);
+		opened.addBlockedListener((alarm) -> blockedBy = alarm, () -> blockedBy = null);
+		opened.addShutdownListener((cause) -> blockedBy = null);
+		connection = opened;
+		if (closed) {
+			close();
+			throw new IOException("The application is shutting down");
+		}
+		return opened;
+	}
+
+	/** Closes on another thread, since a write to a blocked connection may never end. */
+	@Override
+	public void close() {
+		closed = true;
+		Connection current = connection;
+		if (current != null) {
+			Waits.within(Duration.ofMillis(CLOSE_MILLIS), Waits.inBackground(() -> current.abort(CLOSE_MILLIS)));
+		}
+	}
+
+	/**
+	 * Something done on a channel.
+	 *
+	 * @param <T> its result
+	 */
+	@FunctionalInterface
+	interface Work<T> {
+
+		T on(Channel channel) throws IOException;
+
+	}
+
+}

@@ -1,0 +1,75 @@
+package dev.queuejob.store.rabbit;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.MessageProperties;
+import dev.queuejob.store.rabbit.Publication.Place;
+
+/**
+ * Pauses queues. What lasts is a message in a marker queue; a signal only tells workers
+ * to look at it now.
+ */
+final class Pauses {
+
+	private static final Duration WORKERS_STOP_WITHIN = Duration.ofSeconds(1);
+
+	private final Topology topology;
+
+	private final Link control;
+
+	private final Publisher publisher;
+
+	Pauses(Topology topology, Link control, Publisher publisher) {
+		this.topology = topology;
+		this.control = control;
+		this.publisher = publisher;
+	}
+
+	boolean isPaused(Channel channel, String queue) throws IOException {
+		return topology.declarePaused(channel, queue) > 0;
+	}
+
+	/** Gives workers a moment to stop, so that the caller's next job does not slip by. */
+	void pause(String queue) {
+		publisher.publish(List.of(note(queue, Place.PAUSED, MessageProperties.MINIMAL_PERSISTENT_BASIC)));
+		signal(queue);
+		control.call("pause queue '" + queue + "'", (channel) -> Waits.until(WORKERS_STOP_WITHIN,
+				() -> topology.declareReady(channel, queue).getConsumerCount() == 0));
+	}
+
+	/** Works in an alarm too, which draining the queue may be the way out of. */
+	void resume(String queue) {
+		control.call("resume queue '" + queue + "'", (channel) -> {
+			topology.declarePaused(channel, queue);
+			return channel.queuePurge(topology.paused(queue));
+		});
+		signal(queue);
+	}
+
+	/** May be lost, since workers also poll. */
+	private void signal(String queue) {
+		Waits.within(WORKERS_STOP_WITHIN, publisher.send(note(queue, Place.SIGNALS, MessageProperties.MINIMAL_BASIC)));
+	}
+
+	/** Passes on the name of each queue that is paused or resumed from now on. */
+	void listen(Channel channel, Consumer<String> listener, Runnable onCancel) throws IOException {
+		topology.declareSignals(channel);
+		String inbox = channel.queueDeclare(topology.signals() + "." + UUID.randomUUID(), false, true, true, Map.of())
+			.getQueue();
+		channel.queueBind(inbox, topology.signals(), "");
+		channel.basicConsume(inbox, true, (tag, signal) -> listener.accept(signal.getEnvelope().getRoutingKey()),
+				(tag) -> onCancel.run());
+	}
+
+	private static Publication note(String queue, Place place, AMQP.BasicProperties properties) {
+		return new Publication(queue, place, null, properties, new byte[0]);
+	}
+
+}

@@ -1,0 +1,33 @@
+package dev.queuejob.store.rabbit;
+
+import java.time.Duration;
+import java.time.Instant;
+
+import com.rabbitmq.client.AMQP;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message to publish.
+ *
+ * @param queue the job queue that it belongs to
+ * @param place which part of that queue it is for
+ * @param notBefore when it may arrive there, if not at once
+ * @param properties its properties and headers
+ * @param body its body
+ */
+record Publication(String queue, Place place, @Nullable Instant notBefore, AMQP.BasicProperties properties,
+		byte[] body) {
+
+	/** Returns how much longer it has to wait, which is zero or less if it is due. */
+	Duration delay() {
+		return (notBefore != null) ? Duration.between(Instant.now(), notBefore) : Duration.ZERO;
+	}
+
+	/** The destinations that each job queue has on the broker. */
+	enum Place {
+
+		READY, DEAD, PAUSED, SIGNALS
+
+	}
+
+}

@@ -1,0 +1,196 @@
+package dev.queuejob.store.rabbit;
+
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobState;
+import dev.queuejob.UnsupportedByBackendException;
+import dev.queuejob.store.Batches;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.QueueStatus;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.store.Wakeups;
+import dev.queuejob.support.QueueSetupException;
+import dev.queuejob.support.Text;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.dao.DataAccessException;
+
+/** Keeps jobs in RabbitMQ. It connects when it is first used. */
+public final class RabbitJobStore implements JobStore, AutoCloseable {
+
+	private static final Logger logger = LoggerFactory.getLogger(RabbitJobStore.class);
+
+	private final Connector connector;
+
+	private final Topology topology;
+
+	private final Link control;
+
+	private final Publisher publisher;
+
+	private final Pauses pauses;
+
+	private final DeadLetters deadLetters;
+
+	/**
+	 * Creates the store.
+	 * @param namespace the prefix of every name on the broker
+	 * @param options gives a queue's options by its name
+	 */
+	public RabbitJobStore(Connector connector, String namespace, Function<String, QueueOptions> options) {
+		this.connector = connector;
+		this.topology = new Topology(namespace, options);
+		this.control = new Link(connector, "control");
+		this.publisher = new Publisher(connector, control, topology);
+		this.pauses = new Pauses(topology, control, publisher);
+		this.deadLetters = new DeadLetters(topology, control, new Sieve(connector, publisher));
+	}
+
+	@Override
+	public String backend() {
+		return "rabbitmq";
+	}
+
+	@Override
+	public void ping() {
+		control.call("open a channel", Channel::isOpen);
+	}
+
+	/** Goes by the settings alone, so that it works while the broker is down. */
+	@Override
+	public void check(NewJob job) {
+		if (job.key() != null || job.orderKey() != null) {
+			throw refusal("honour a unique key, a replace key or an order key", moveElsewhere(job.queue()) + ".");
+		}
+		int maxPriority = topology.options(job.queue()).maxPriority();
+		if (job.priority() < 0 || job.priority() > maxPriority) {
+			throw refusal(
+					"give priority " + job.priority() + " to a job of queue '" + job.queue() + "', which has "
+							+ ((maxPriority > 0) ? "priorities from 0 to " + maxPriority : "no priorities"),
+					moveElsewhere(job.queue()) + ". For priorities from 0 up, you can instead set max-priority under "
+							+ "queue.rabbitmq.queues." + job.queue() + ", with queue-type=classic before RabbitMQ 4.");
+		}
+		if (!job.headers().isEmpty() && !JobMessage.carried(job.headers()).equals(job.headers())) {
+			throw refusal("carry the headers " + Text.line(job.headers().keySet().toString(), 200),
+					"Keep them under 32 KiB, with no name that starts with x- or that is CC or BCC.");
+		}
+	}
+
+	@Override
+	public List<String> enqueue(List<NewJob> jobs) {
+		Instant now = Instant.now();
+		for (List<NewJob> batch : Batches.of(jobs, (job) -> job.payload().length, Batches.MAX_BYTES)) {
+			publisher.publish(batch.stream().map((job) -> publication(job, now)).toList());
+		}
+		return jobs.stream().map(NewJob::id).toList();
+	}
+
+	private Publication publication(NewJob job, Instant now) {
+		JobMessage message = JobMessage.of(job, topology.options(job.queue()).toBroker(job.priority()), now);
+		return job.due().isNow() ? message.atOnce() : message.whenDue();
+	}
+
+	@Override
+	public JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
+		for (Subscription subscription : subscriptions) {
+			if (subscription.isLimited()) {
+				throw new QueueSetupException(
+						"Queue '" + subscription.queue() + "' has a global-concurrency or a rate-limit, which the "
+								+ "rabbitmq backend cannot keep across nodes.",
+						moveElsewhere(subscription.queue()) + ", or limit each node with concurrency.");
+			}
+		}
+		declareIfReachable(subscriptions);
+		return new RabbitFeed(connector, topology, publisher, pauses, subscriptions, wakeups);
+	}
+
+	/** A mistake stops the start-up. An absent broker is left to the worker's retries. */
+	private void declareIfReachable(List<Subscription> subscriptions) {
+		try {
+			control.call("declare queues", (channel) -> {
+				for (Subscription subscription : subscriptions) {
+					topology.declare(channel, subscription.queue());
+				}
+				return subscriptions;
+			});
+		}
+		catch (DataAccessException ex) {
+			if (BrokerErrors.isRefusedLogin(ex)) {
+				throw new QueueSetupException("RabbitMQ refuses the login.",
+						"Correct spring.rabbitmq.username and spring.rabbitmq.password.", ex);
+			}
+			logger.debug("Starting without RabbitMQ", ex);
+		}
+	}
+
+	@Override
+	public QueueStatus status(String queue, long countLimit) {
+		return control.call("count the jobs of queue '" + queue + "'", (channel) -> {
+			Map<JobState, Long> counts = new EnumMap<>(JobState.class);
+			counts.put(JobState.DEAD, (long) topology.declareDead(channel, queue));
+			AMQP.Queue.DeclareOk ready = topology.declareReady(channel, queue);
+			counts.put(JobState.READY, (long) ready.getMessageCount());
+			// Workers leave a paused queue, so the broker cannot tell whether it has any.
+			return pauses.isPaused(channel, queue) ? new QueueStatus(counts, true, null, null)
+					: new QueueStatus(counts, false, null, ready.getConsumerCount() > 0);
+		});
+	}
+
+	@Override
+	public List<JobInfo> list(String queue, JobState state, int offset, int limit) {
+		if (state != JobState.DEAD) {
+			throw refusal("list " + state + " jobs, only DEAD ones", moveElsewhere(queue) + ", or use counts().");
+		}
+		return deadLetters.list(queue, offset, limit);
+	}
+
+	@Override
+	public void setPaused(String queue, boolean paused) {
+		if (paused) {
+			pauses.pause(queue);
+		}
+		else {
+			pauses.resume(queue);
+		}
+	}
+
+	@Override
+	public boolean retry(String queue, String id) {
+		return deadLetters.retry(queue, id);
+	}
+
+	@Override
+	public long retryDead(String queue) {
+		return deadLetters.retryAll(queue);
+	}
+
+	@Override
+	public long purgeDead(String queue) {
+		return deadLetters.purge(queue);
+	}
+
+	private UnsupportedByBackendException refusal(String what, String wayOut) {
+		return new UnsupportedByBackendException(backend(), what, wayOut);
+	}
+
+	private static String moveElsewhere(String queue) {
+		return "Set queue.queues." + queue + ".backend to jpa or redis";
+	}
+
+	@Override
+	public void close() {
+		publisher.close();
+		control.close();
+	}
+
+}

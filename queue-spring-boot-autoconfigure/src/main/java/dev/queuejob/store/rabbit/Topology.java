@@ -1,0 +1,175 @@
+package dev.queuejob.store.rabbit;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.BuiltinExchangeType;
+import com.rabbitmq.client.Channel;
+import dev.queuejob.support.QueueSetupException;
+import dev.queuejob.support.Text;
+
+/**
+ * The queues and exchanges of one namespace. A job queue's name has neither dots nor
+ * underscores, so no two names collide. No retry or delay setting is a queue argument,
+ * since the broker never lets an argument change.
+ */
+final class Topology {
+
+	/** Out of reach. -1 means no limit on 4.x, but makes 3.10 drop messages. */
+	private static final int DELIVERY_LIMIT = 1_000_000_000;
+
+	private final String namespace;
+
+	private final Function<String, QueueOptions> configured;
+
+	private final Map<String, QueueOptions> options = new ConcurrentHashMap<>();
+
+	private final DelayLadder ladder;
+
+	Topology(String namespace, Function<String, QueueOptions> options) {
+		this.namespace = namespace;
+		this.configured = options;
+		this.ladder = new DelayLadder(namespace, due());
+	}
+
+	QueueOptions options(String queue) {
+		return options.computeIfAbsent(queue, configured);
+	}
+
+	DelayLadder ladder() {
+		return ladder;
+	}
+
+	String ready(String queue) {
+		return namespace + "." + queue;
+	}
+
+	String dead(String queue) {
+		return ready(queue) + ".dead";
+	}
+
+	/** Returns the queue that holds a message for as long as a job queue is paused. */
+	String paused(String queue) {
+		return ready(queue) + ".paused";
+	}
+
+	/** Returns the exchange that tells workers of a pause or its end. */
+	String signals() {
+		return namespace + "._signals";
+	}
+
+	/** Returns where delayed jobs stay if their queue is missing when they fall due. */
+	String unrouted() {
+		return namespace + "._unrouted";
+	}
+
+	private String due() {
+		return namespace + "._due";
+	}
+
+	Route route(Publication publication) {
+		String queue = publication.queue();
+		Duration delay = publication.delay();
+		return switch (publication.place()) {
+			case READY -> (DelayLadder.levelsFor(delay) > 0) ? ladder.route(queue, delay) : Route.toQueue(ready(queue));
+			case DEAD -> Route.toQueue(dead(queue));
+			case PAUSED -> Route.toQueue(paused(queue));
+			case SIGNALS -> new Route(signals(), queue, false);
+		};
+	}
+
+	/**
+	 * Declares all that a job queue needs, apart from the delay levels.
+	 * @throws QueueSetupException if the broker will not have it as it is configured
+	 */
+	void declare(Channel channel, String queue) throws IOException {
+		requirePriorities(channel, queue);
+		declareDead(channel, queue);
+		declarePaused(channel, queue);
+		declareReady(channel, queue);
+		// A due job with nowhere to go would stall its level for every other queue.
+		declareUnrouted(channel);
+		channel.exchangeDeclare(unrouted(), BuiltinExchangeType.FANOUT, true);
+		channel.queueBind(unrouted(), unrouted(), "");
+		channel.exchangeDeclare(due(), BuiltinExchangeType.TOPIC, true, false,
+				Map.of("alternate-exchange", unrouted()));
+		channel.queueBind(ready(queue), due(), DelayLadder.exitPattern(queue));
+		declareSignals(channel);
+	}
+
+	/** Whatever the broker itself gives up on goes to the dead letters. */
+	AMQP.Queue.DeclareOk declareReady(Channel channel, String queue) throws IOException {
+		QueueOptions own = options(queue);
+		Map<String, Object> arguments = own.quorum() ? quorumArguments("")
+				: new HashMap<>(Map.of("x-queue-type", "classic", "x-dead-letter-exchange", ""));
+		arguments.put("x-dead-letter-routing-key", dead(queue));
+		if (!own.quorum() && own.maxPriority() > 0) {
+			arguments.put("x-max-priority", own.maxPriority());
+		}
+		return declareQueue(channel, ready(queue), arguments);
+	}
+
+	/** Like the next two, it returns how many messages are waiting there. */
+	int declareDead(Channel channel, String queue) throws IOException {
+		return declareQueue(channel, dead(queue), quorumArguments()).getMessageCount();
+	}
+
+	int declarePaused(Channel channel, String queue) throws IOException {
+		return declareQueue(channel, paused(queue), quorumArguments()).getMessageCount();
+	}
+
+	int declareUnrouted(Channel channel) throws IOException {
+		return declareQueue(channel, unrouted(), quorumArguments()).getMessageCount();
+	}
+
+	void declareSignals(Channel channel) throws IOException {
+		channel.exchangeDeclare(signals(), BuiltinExchangeType.FANOUT, true);
+	}
+
+	private void requirePriorities(Channel channel, String queue) {
+		String version = String.valueOf(channel.getConnection().getServerProperties().get("version"));
+		if (!options(queue).isHonouredBy(version)) {
+			throw new QueueSetupException(
+					"Queue '" + queue + "' has max-priority " + options(queue).maxPriority() + ", which a quorum queue "
+							+ "on RabbitMQ " + Text.line(version, 50) + " cannot honour: 1 needs 4.0, more needs 4.3.",
+					"Set queue.rabbitmq.queues." + queue + ".queue-type=classic, or lower its max-priority.");
+		}
+	}
+
+	private static Map<String, Object> quorumArguments() {
+		return new HashMap<>(Map.of("x-queue-type", "quorum", "x-delivery-limit", DELIVERY_LIMIT));
+	}
+
+	/** The broker dead-letters without loss only when all of these are set. */
+	static Map<String, Object> quorumArguments(String deadLetterExchange) {
+		Map<String, Object> arguments = quorumArguments();
+		arguments.putAll(Map.of("x-dead-letter-exchange", deadLetterExchange, "x-dead-letter-strategy", "at-least-once",
+				"x-overflow", "reject-publish"));
+		return arguments;
+	}
+
+	static AMQP.Queue.DeclareOk declareQueue(Channel channel, String name, Map<String, Object> arguments)
+			throws IOException {
+		try {
+			return channel.queueDeclare(name, true, false, false, arguments);
+		}
+		catch (IOException ex) {
+			String problem = "RabbitMQ refuses queue '" + name + "': " + BrokerErrors.reason(ex) + ".";
+			switch (BrokerErrors.replyCode(ex)) {
+				case AMQP.PRECONDITION_FAILED -> throw new QueueSetupException(problem,
+						"Set queue-type and max-priority under queue.rabbitmq to what the queue was made with, "
+								+ "or let it drain and delete it, or choose another queue.namespace.",
+						ex);
+				case AMQP.ACCESS_REFUSED -> throw new QueueSetupException(problem,
+						"Let spring.rabbitmq.username configure, write and read the names under queue.namespace.", ex);
+				default -> throw ex;
+			}
+		}
+	}
+
+}

@@ -1,0 +1,146 @@
+package dev.queuejob.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Command;
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.TrafficListener;
+import dev.queuejob.autoconfigure.QueueRabbitAutoConfiguration;
+
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.rabbitmq.autoconfigure.ConnectionFactoryCustomizer;
+import org.springframework.boot.rabbitmq.autoconfigure.RabbitAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
+import org.springframework.util.function.ThrowingFunction;
+
+/**
+ * A namespace of its own on a RabbitMQ broker. AMQP cannot list queues, so every node, in
+ * whichever JVM, notes in a file what it declares, and closing deletes that.
+ */
+public final class RabbitBackend implements TestBackend {
+
+	private static final String LEDGER = "test.rabbit-ledger";
+
+	private final InetSocketAddress address;
+
+	private final String namespace = TestBackend.uniqueName();
+
+	private final Path ledger = Path.of(System.getProperty("java.io.tmpdir"), "queue-rabbit-" + namespace);
+
+	/** Uses the broker that all tests share. */
+	public RabbitBackend() {
+		this(TestServer.RABBITMQ.address());
+	}
+
+	public RabbitBackend(InetSocketAddress address) {
+		this.address = address;
+	}
+
+	public String namespace() {
+		return namespace;
+	}
+
+	/** Works on the broker as another program would, on a connection of its own. */
+	public <T> T onChannel(ThrowingFunction<Channel, T> work) {
+		ConnectionFactory factory = new ConnectionFactory();
+		factory.setHost(address.getHostString());
+		factory.setPort(address.getPort());
+		factory.setAutomaticRecoveryEnabled(false);
+		factory.setTrafficListener(new Declarations(ledger));
+		try (Connection connection = factory.newConnection()) {
+			return work.apply(connection.createChannel());
+		}
+		catch (IOException | TimeoutException ex) {
+			throw new IllegalStateException(ex);
+		}
+	}
+
+	@Override
+	public Map<String, String> properties() {
+		return Map.of("spring.rabbitmq.addresses", address.getHostString() + ":" + address.getPort(), "queue.namespace",
+				namespace, "queue.rabbitmq.timeout", "30s", LEDGER, ledger.toString());
+	}
+
+	@Override
+	public List<Class<?>> autoConfigurations() {
+		return List.of(RabbitAutoConfiguration.class, QueueRabbitAutoConfiguration.class, Bookkeeping.class);
+	}
+
+	@Override
+	public void close() {
+		if (Files.exists(ledger)) {
+			onChannel((channel) -> {
+				for (String name : new TreeSet<>(Files.readAllLines(ledger))) {
+					channel.queueDelete(name);
+					channel.exchangeDelete(name);
+				}
+				return Files.deleteIfExists(ledger);
+			});
+		}
+	}
+
+	/** Makes a node note what it declares. */
+	@AutoConfiguration
+	public static class Bookkeeping {
+
+		@Bean
+		ConnectionFactoryCustomizer rabbitBookkeeping(Environment environment) {
+			return (factory) -> factory
+				.setTrafficListener(new Declarations(Path.of(environment.getRequiredProperty(LEDGER))));
+		}
+
+	}
+
+	private static final class Declarations implements TrafficListener {
+
+		private final Path ledger;
+
+		private final Set<String> noted = ConcurrentHashMap.newKeySet();
+
+		Declarations(Path ledger) {
+			this.ledger = ledger;
+		}
+
+		@Override
+		public void write(Command command) {
+			if (command.getMethod() instanceof AMQP.Queue.Declare queue && queue.getDurable()) {
+				note(queue.getQueue());
+			}
+			else if (command.getMethod() instanceof AMQP.Exchange.Declare exchange) {
+				note(exchange.getExchange());
+			}
+		}
+
+		@Override
+		public void read(Command command) {
+		}
+
+		private void note(String name) {
+			try {
+				if (noted.add(name)) {
+					Files.writeString(ledger, name + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+				}
+			}
+			catch (IOException ex) {
+				throw new UncheckedIOException(ex);
+			}
+		}
+
+	}
+
+}
