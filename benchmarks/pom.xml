@@ -24,6 +24,10 @@
 			<artifactId>spring-boot-starter-data-jpa</artifactId>
 		</dependency>
 		<dependency>
+			<groupId>org.springframework.boot</groupId>
+			<artifactId>spring-boot-starter-data-redis</artifactId>
+		</dependency>
+		<dependency>
 			<groupId>org.postgresql</groupId>
 			<artifactId>postgresql</artifactId>
 			<scope>runtime</scope>
@@ -37,6 +41,11 @@
 			<groupId>com.github.kagkarlsson</groupId>
 			<artifactId>db-scheduler</artifactId>
 			<version>16.7.1</version>
+		</dependency>
+		<dependency>
+			<groupId>org.redisson</groupId>
+			<artifactId>redisson</artifactId>
+			<version>4.8.0</version>
 		</dependency>
 	</dependencies>
 
