@@ -1,13 +1,13 @@
 package dev.queuejob.store.redis;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 import dev.queuejob.store.NewJob;
 
 /** Writes new jobs. Each batch is stored whole or not at all. */
 final class Enqueues {
+
+	private static final Script ADD = new Script("add");
 
 	private static final Script ENQUEUE = new Script("enqueue");
 
@@ -18,45 +18,48 @@ final class Enqueues {
 	}
 
 	List<String> add(List<NewJob> jobs) {
-		return ByQueue.map(jobs, NewJob::queue, (job) -> job.payload().length, this::addBatch);
+		return ByQueue.map(jobs, NewJob::queue, (job) -> job.payload().length,
+				(queue, batch) -> batch.stream().anyMatch((job) -> job.key() != null || job.orderKey() != null)
+						? addOneByOne(queue, batch) : addInGroups(queue, batch));
 	}
 
-	private List<String> addBatch(String queue, List<NewJob> jobs) {
+	private List<String> addInGroups(String queue, List<NewJob> jobs) {
 		Arguments arguments = new Arguments();
 		int first = 0;
 		for (int end = 1; end <= jobs.size(); end++) {
-			if (end == jobs.size() || !haveSameTerms(jobs.get(first), jobs.get(end))) {
-				addGroup(arguments, jobs.subList(first, end));
+			NewJob leader = jobs.get(first);
+			if (end == jobs.size() || !haveSameTerms(leader, jobs.get(end))) {
+				addTerms(arguments, leader).number(end - first);
+				jobs.subList(first, end).forEach((job) -> addContent(arguments, job));
 				first = end;
 			}
 		}
-		Reply standIns = keyspace.runAndWake(ENQUEUE, queue, arguments).array(0);
-		List<String> ids = new ArrayList<>(jobs.size());
-		int keyed = 0;
+		keyspace.runAndWake(ADD, queue, arguments);
+		return jobs.stream().map(NewJob::id).toList();
+	}
+
+	private List<String> addOneByOne(String queue, List<NewJob> jobs) {
+		Arguments arguments = new Arguments();
 		for (NewJob job : jobs) {
-			ids.add((job.key() != null) ? standIns.text(keyed++) : job.id());
+			NewJob.Key key = job.key();
+			addTerms(arguments, job).text((key != null) ? key.value() : null)
+				.flag(key != null && key.replaces())
+				.text(job.turnKey());
+			addContent(arguments, job);
 		}
-		return ids;
+		return keyspace.runAndWake(ENQUEUE, queue, arguments).array(0).texts();
 	}
 
 	private static boolean haveSameTerms(NewJob one, NewJob other) {
-		return one.priority() == other.priority() && one.due().equals(other.due())
-				&& Objects.equals(one.key(), other.key()) && Objects.equals(one.orderKey(), other.orderKey());
+		return one.priority() == other.priority() && one.due().equals(other.due());
 	}
 
-	private static void addGroup(Arguments arguments, List<NewJob> group) {
-		NewJob terms = group.get(0);
-		NewJob.Key key = terms.key();
-		arguments.number(terms.priority())
-			.duration(terms.due().delay())
-			.time(terms.due().time())
-			.text((key != null) ? key.value() : null)
-			.flag(key != null && key.replaces())
-			.text(terms.turnKey())
-			.number(group.size());
-		for (NewJob job : group) {
-			arguments.text(job.id()).bytes(new Body(job.headers(), job.payload()).stored());
-		}
+	private static Arguments addTerms(Arguments arguments, NewJob job) {
+		return arguments.number(job.priority()).duration(job.due().delay()).time(job.due().time());
+	}
+
+	private static void addContent(Arguments arguments, NewJob job) {
+		arguments.text(job.id()).bytes(new Body(job.headers(), job.payload()).stored());
 	}
 
 }

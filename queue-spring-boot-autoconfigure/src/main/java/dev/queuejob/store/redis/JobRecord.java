@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataRetrievalFailureException;
 
 /**
- * A job's entry in the hash of records, as {@code shared/record.lua} lays it out.
+ * A job's entry in the hash of records, as {@code shared/layout.lua} lays it out.
  *
  * @param state one letter
  * @param startedAt when a worker last took it

@@ -13,6 +13,7 @@ import dev.queuejob.store.Signals;
 import dev.queuejob.support.Loop;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.context.Lifecycle;
 import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
@@ -36,6 +37,8 @@ final class Keyspace implements AutoCloseable {
 
 	private final Signals signals;
 
+	private final Silences silences = new Silences();
+
 	private volatile boolean sharded;
 
 	Keyspace(RedisConnectionFactory connections, String namespace, ServerSettings settings) {
@@ -49,6 +52,10 @@ final class Keyspace implements AutoCloseable {
 		return signals;
 	}
 
+	Silences silences() {
+		return silences;
+	}
+
 	/** Passes other nodes' wake-ups to the {@link #signals()} until it is closed. */
 	WakeupListener listen(Runnable onSubscribed) {
 		return new WakeupListener(connections, channel(), signals, onSubscribed);
@@ -57,6 +64,12 @@ final class Keyspace implements AutoCloseable {
 	private void publish(String message) {
 		try (RedisConnection connection = connections.getConnection()) {
 			connection.publish(channel(), message.getBytes(StandardCharsets.UTF_8));
+		}
+		catch (RuntimeException ex) {
+			// Spring stops the connections before it closes us. Polling finds those jobs.
+			if (!(connections instanceof Lifecycle lifecycle) || lifecycle.isRunning()) {
+				throw ex;
+			}
 		}
 	}
 
@@ -124,7 +137,8 @@ final class Keyspace implements AutoCloseable {
 		long began = System.nanoTime();
 		while (true) {
 			try {
-				return new Reply(Objects.requireNonNull(evaluate(script, keyCount, words.toArray(byte[][]::new))));
+				return silences.watch(() -> new Reply(
+						Objects.requireNonNull(evaluate(script, keyCount, words.toArray(byte[][]::new)))));
 			}
 			catch (DataAccessException ex) {
 				if (!Refusal.SLOT_MOVING.isCauseOf(ex) || System.nanoTime() - began > LONGEST_SLOT_MOVE.toNanos()) {

@@ -7,7 +7,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 import dev.queuejob.JobProgress;
 import dev.queuejob.store.Delivery;
@@ -38,8 +37,7 @@ final class Leases {
 		return ByQueue.map(deliveries, Delivery::queue, (delivery) -> 0, (queue, batch) -> {
 			Arguments arguments = new Arguments().duration(leaseOfQueue.apply(queue));
 			batch.forEach((delivery) -> arguments.text(delivery.id()).bytes(Receipt.of(delivery).bytes()));
-			Reply standings = keyspace.run(RENEW, queue, arguments);
-			return IntStream.range(0, batch.size()).mapToObj(standings::text).map(JobFeed.Standing::valueOf).toList();
+			return keyspace.run(RENEW, queue, arguments).texts().stream().map(JobFeed.Standing::valueOf).toList();
 		});
 	}
 

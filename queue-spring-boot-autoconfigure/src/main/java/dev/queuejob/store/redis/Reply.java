@@ -3,6 +3,7 @@ package dev.queuejob.store.redis;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 
 import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,10 @@ final class Reply {
 
 	String text(int index) {
 		return new String(bytes(index), StandardCharsets.UTF_8);
+	}
+
+	List<String> texts() {
+		return IntStream.range(0, size()).mapToObj(this::text).toList();
 	}
 
 	@Nullable String textIfAny(int index) {

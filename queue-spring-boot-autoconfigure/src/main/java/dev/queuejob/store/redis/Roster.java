@@ -3,8 +3,6 @@ package dev.queuejob.store.redis;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 import dev.queuejob.store.Batches;
 
@@ -33,8 +31,7 @@ final class Roster {
 	}
 
 	Set<String> names() {
-		Reply names = keyspace.run(ROSTER, ALL, new Arguments());
-		return IntStream.range(0, names.size()).mapToObj(names::text).collect(Collectors.toSet());
+		return Set.copyOf(keyspace.run(ROSTER, ALL, new Arguments()).texts());
 	}
 
 	boolean isConsumed(String queue) {

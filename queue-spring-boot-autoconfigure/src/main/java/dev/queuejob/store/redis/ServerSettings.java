@@ -42,7 +42,8 @@ final class ServerSettings {
 		if (checked) {
 			return;
 		}
-		for (Properties memory : ofMasters((master) -> master.info("memory"))) {
+		List<Properties> masters = ofMasters((master) -> master.info("memory"));
+		for (Properties memory : masters) {
 			String policy = memory.getProperty("maxmemory_policy");
 			if (policy == null) {
 				logger.warn("Redis does not tell its maxmemory-policy. Make sure that it is noeviction or a "
@@ -55,7 +56,8 @@ final class ServerSettings {
 								+ "of their own and name its RedisConnectionFactory in queue.redis.connection-factory.");
 			}
 		}
-		checked = true;
+		// A cluster that is still forming has no masters.
+		checked = !masters.isEmpty();
 	}
 
 	/** Returns the weakest persistence among the masters. */

@@ -1,6 +1,7 @@
 package dev.queuejob.store.redis;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -38,7 +39,7 @@ final class Survey {
 
 	private Outlook act(String queue, Reply seen, boolean judgeLeases) {
 		Duration dueIn = seen.durationIfAny(3);
-		Duration lapsesIn = judgeLeases ? seen.durationIfAny(4) : null;
+		Duration lapsesIn = judgeLeases ? afterGrace(seen.durationIfAny(4)) : null;
 		if (isOver(dueIn)) {
 			promote(queue);
 		}
@@ -48,6 +49,10 @@ final class Survey {
 		boolean moved = isOver(dueIn) || isOver(lapsesIn);
 		Duration next = Stream.of(dueIn, lapsesIn).filter(Objects::nonNull).min(Comparator.naturalOrder()).orElse(null);
 		return new Outlook(seen.flag(0) || moved, seen.flag(1), seen.flag(2), moved ? Duration.ZERO : next);
+	}
+
+	private @Nullable Duration afterGrace(@Nullable Duration wait) {
+		return (wait != null) ? Collections.max(List.of(wait, keyspace.silences().graceLeft())) : null;
 	}
 
 	private static boolean isOver(@Nullable Duration wait) {

@@ -1,11 +1,12 @@
--- uses: waiting
+-- uses: record
 -- Makes a batch of due jobs ready, and returns how many.
 
 local ids = upTo(key.scheduled, now)
 local ranked = {}
 for i, record in ipairs(callWith('HMGET', key.records, ids)) do
   if record then
-    ranked[#ranked + 1] = digits(rank(decode(ids[i], record)))
+    local job = decode(ids[i], record)
+    ranked[#ranked + 1] = digits(rank(job.priority, job.dueAt))
     ranked[#ranked + 1] = ids[i]
   end
 end

@@ -1,4 +1,4 @@
--- uses: basics
+-- uses: clock
 -- Returns every queue that has been announced or, given a queue, whether it is consumed.
 -- ARGV: a queue, or nothing.
 

@@ -1,4 +1,4 @@
--- uses: waiting
+-- uses: clock layout
 -- Returns the time, whether the queue is paused, how long its oldest ready job has waited,
 -- and its counts in the order of JobState. A job that is due counts as ready, whether or
 -- not it has been promoted yet.

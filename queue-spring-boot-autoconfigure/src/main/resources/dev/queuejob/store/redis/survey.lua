@@ -1,4 +1,4 @@
--- uses: basics
+-- uses: clock
 -- Looks at many queues and changes nothing. Returns for each whether it has ready jobs,
 -- is paused and has a job that was asked to stop, and how long it is until its first job
 -- is due and until its first lease lapses.

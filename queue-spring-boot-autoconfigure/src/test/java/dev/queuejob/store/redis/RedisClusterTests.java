@@ -66,4 +66,13 @@ class RedisClusterTests {
 
 	}
 
+	@Nested
+	class Specifics extends ClusterSpecifics {
+
+		Specifics() {
+			super(cluster);
+		}
+
+	}
+
 }

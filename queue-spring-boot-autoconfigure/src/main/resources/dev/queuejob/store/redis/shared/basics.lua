@@ -1,17 +1,10 @@
--- What every script begins with. Times are microseconds on the server's clock.
+-- uses: clock
+-- Commands on batches.
 
-local call, sub = redis.call, string.sub
+local sub = string.sub
 
 -- The most jobs that one run of a script handles.
 local BATCH = 1000
-
-local clock = call('TIME')
-local now = clock[1] * 1000000 + clock[2]
-
--- Lua's own conversion keeps 14 digits, and Redis's is too slow to repeat for each job.
-local function digits(number)
-  return string.format('%.0f', number)
-end
 
 -- Returns the arguments that give each of these members one score.
 local function scored(score, members)

@@ -1,13 +1,5 @@
--- uses: basics
--- A job's entry in the hash of records. JobRecord.java reads the same layout.
-
-local WAITING, BLOCKED, RUNNING, STOPPING, SUCCEEDED, DEAD, CANCELLED = 'W', 'B', 'R', 'X', 'S', 'D', 'C'
-local NO_CLAIM = '\0\0\0\0\0\0\0\0'
-
--- The head (state, claim, start, finish) comes first, so that claiming a job and
--- completing it can swap the head without decoding the rest.
-local HEAD, CLAIM_ENDS, HEAD_ENDS, PLACE_BEGINS = '>c1c8dd', 9, 25, 52
-local LAYOUT = '>c1c8ddhddI4I4dHc0Hc0'
+-- uses: basics layout
+-- One job at a time, as a table.
 
 local function decode(id, record)
   local state, claim, startedAt, finishedAt, priority, dueAt, enqueuedAt, attempts, crashes, place, ownKey, orderKey =

@@ -8,29 +8,17 @@ local function withWakeups(result)
   return { wakeToClaim, wakeToSurvey, result }
 end
 
--- Priority above the due millisecond, exact in a score until the year 2248. Ids break ties.
-local PRIORITY_STEP = 2 ^ 43
-
-local function rank(job)
-  return -job.priority * PRIORITY_STEP + math.floor(job.dueAt / 1000)
-end
-
--- Returns the sorted set in which a job has to wait, and its score there.
-local function waitingPlace(job)
-  if job.state == BLOCKED then
-    return key.blocked, job.dueAt
-  elseif job.dueAt > now then
-    wakeToSurvey = 1
-    return key.scheduled, job.dueAt
-  end
-  wakeToClaim = 1
-  return key.ready, rank(job)
-end
-
 local function startWaiting(job)
-  local set, score = waitingPlace(job)
   save(job)
-  call('ZADD', set, score, job.id)
+  if job.state == BLOCKED then
+    call('ZADD', key.blocked, job.dueAt, job.id)
+  elseif job.dueAt > now then
+    call('ZADD', key.scheduled, job.dueAt, job.id)
+    wakeToSurvey = 1
+  else
+    call('ZADD', key.ready, rank(job.priority, job.dueAt), job.id)
+    wakeToClaim = 1
+  end
 end
 
 local function stopWaiting(job)
