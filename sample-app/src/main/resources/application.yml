@@ -1,6 +1,10 @@
 spring:
   application:
     name: photos
+  data:
+    redis:
+      repositories:
+        enabled: false
   datasource:
     # WRITE_DELAY=0 keeps commits through a kill. DB_CLOSE_ON_EXIT=FALSE lets workers finish before H2 closes.
     # retry: keeps the file open when a job's thread is interrupted.
@@ -14,6 +18,8 @@ server:
   address: 127.0.0.1
 
 management:
+  # Only the redis profile needs that server.
+  health.redis.enabled: false
   endpoints:
     web:
       exposure:
