@@ -32,6 +32,26 @@ create index if not exists queue_job_order on queue_job (queue, state, sort_rank
 create index if not exists queue_job_line on queue_job (turn_key, queue, turn_at, id);
 create index if not exists queue_job_turn_due on queue_job (turn_due, turn_at);
 
+create table if not exists queue_history (
+  id          varchar(36) not null,
+  queue       varchar(100) not null,
+  priority    smallint not null,
+  due_at      bigint not null,
+  enqueued_at bigint not null,
+  started_at  bigint not null,
+  finished_at bigint not null,
+  attempts    integer not null,
+  claim       bigint not null,
+  payload     varbinary not null,
+  errors      varchar,
+  progress    varchar,
+  job_key     varbinary(1020),
+  order_key   varbinary(1020),
+  primary key (queue, finished_at, id)
+);
+
+create index if not exists queue_history_id on queue_history (id);
+
 create table if not exists queue_key (
   queue   varchar(100) not null,
   job_key varbinary(1020) not null,

@@ -32,6 +32,25 @@ create table if not exists queue_job (
   index queue_job_turn_due (turn_due, turn_at)
 ) engine = InnoDB row_format = dynamic character set ascii collate ascii_bin;
 
+create table if not exists queue_history (
+  id          char(36) not null,
+  queue       varchar(100) not null,
+  priority    smallint not null,
+  due_at      bigint not null,
+  enqueued_at bigint not null,
+  started_at  bigint not null,
+  finished_at bigint not null,
+  attempts    integer not null,
+  claim       bigint not null,
+  payload     longblob not null,
+  errors      mediumtext,
+  progress    text,
+  job_key     varbinary(1020),
+  order_key   varbinary(1020),
+  primary key (queue, finished_at, id),
+  index queue_history_id (id)
+) engine = InnoDB row_format = dynamic character set ascii collate ascii_bin;
+
 create table if not exists queue_key (
   queue   varchar(100) not null,
   job_key varbinary(1020) not null,

@@ -1,10 +1,9 @@
 package dev.queuejob.store.jdbc;
 
-import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Random;
 
 import dev.queuejob.store.Batches;
 import dev.queuejob.store.Claim;
@@ -14,8 +13,6 @@ import dev.queuejob.support.Micros;
 
 /** Turns ready rows into running ones, within a queue's cluster-wide limits. */
 final class Claims {
-
-	private static final Random TOKENS = new SecureRandom();
 
 	private static final Comparator<Delivery> RUNNING_ORDER = Comparator
 		.<Delivery>comparingInt((delivery) -> -Receipt.of(delivery).priority())
@@ -28,32 +25,40 @@ final class Claims {
 
 	private final String queue;
 
-	Claims(SqlSession sql, Subscription subscription) {
+	private final Trail trail;
+
+	private boolean lookAgain;
+
+	Claims(SqlSession sql, Subscription subscription, Trail trail) {
+		this.trail = trail;
 		this.sql = sql;
 		this.subscription = subscription;
 		this.queue = subscription.queue();
 	}
 
 	Claim claim(int maxJobs, int maxBytes) {
-		return new ClusterLimits(sql, subscription, (allowed) -> take(allowed, maxBytes)).claim(maxJobs, maxBytes);
+		Claim claim = new ClusterLimits(sql, subscription, (allowed) -> take(allowed, maxBytes)).claim(maxJobs,
+				maxBytes);
+		return (lookAgain && claim.moreIn() == null) ? new Claim(claim.deliveries(), Duration.ZERO) : claim;
 	}
 
 	private List<Delivery> take(int maxJobs, int maxBytes) {
-		long claim = TOKENS.nextLong();
-		Parameters parameters = sql.parameters()
+		Receipt.Claimed claim = new Receipt.Claimed();
+		Parameters parameters = trail.describe(sql.parameters())
 			.queue(queue)
 			.with("max", maxJobs)
 			.with("maxBytes", maxBytes)
-			.with("claim", claim)
+			.with("claim", claim.number())
 			.with("lease", Micros.of(subscription.lease()));
 		List<Delivery> deliveries = new ArrayList<>((sql.dialect() == Dialect.POSTGRESQL)
 				? read("claim", parameters, claim) : sql.atomically(() -> takeInSteps(parameters, claim, maxBytes)));
 		deliveries.sort(RUNNING_ORDER);
+		lookAgain = trail.mayHaveSkipped(deliveries, maxJobs);
 		return deliveries;
 	}
 
 	/** For databases whose updates return no rows. */
-	private List<Delivery> takeInSteps(Parameters parameters, long claim, int maxBytes) {
+	private List<Delivery> takeInSteps(Parameters parameters, Receipt.Claimed claim, int maxBytes) {
 		List<Candidate> candidates = sql.pick("pick-ready", parameters,
 				(row, number) -> new Candidate(row.getString(1), row.getInt(2)));
 		if (candidates.isEmpty()) {
@@ -64,7 +69,7 @@ final class Claims {
 		return read("read-deliveries", parameters, claim);
 	}
 
-	private List<Delivery> read(String statement, Parameters parameters, long claim) {
+	private List<Delivery> read(String statement, Parameters parameters, Receipt.Claimed claim) {
 		return sql.query(statement, parameters, (row, number) -> Rows.delivery(row, queue, claim));
 	}
 

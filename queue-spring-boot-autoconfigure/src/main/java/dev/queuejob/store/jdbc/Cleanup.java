@@ -2,6 +2,7 @@ package dev.queuejob.store.jdbc;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
 
 import dev.queuejob.store.RetentionRule;
 import dev.queuejob.support.Limits;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes finished jobs, with their keys, a batch to a transaction. */
 final class Cleanup {
+
+	private static final int HISTORY_BATCH = 10_000;
 
 	private final Database database;
 
@@ -25,6 +28,10 @@ final class Cleanup {
 		if (edge != null) {
 			deleteUpTo(RowState.SUCCEEDED, edge);
 			deleteUpTo(RowState.CANCELLED, edge);
+			inBatches(edge, HISTORY_BATCH, (sql, parameters) -> sql.update("delete-history", parameters));
+		}
+		if (database.dialect() == Dialect.POSTGRESQL) {
+			database.onOwn((sql) -> sql.update("delete-spent-claims", sql.parameters().queue(queue)));
 		}
 		Edge deadEdge = (retention.maxDead() != null) ? edge("dead-edge", retention.maxDead(), Duration.ZERO) : null;
 		if (deadEdge != null) {
@@ -50,26 +57,27 @@ final class Cleanup {
 	}
 
 	private long deleteUpTo(RowState state, Edge edge) {
+		return inBatches(edge, Limits.MAX_BATCH,
+				(sql, parameters) -> deleteJobs(sql, parameters.with("state", state.stored())));
+	}
+
+	private long inBatches(Edge edge, int batchSize, BiFunction<SqlSession, Parameters, Integer> delete) {
 		long total = 0;
 		int deleted;
 		do {
-			deleted = database.onOwn((sql) -> deleteBatch(sql,
+			deleted = database.onOwn((sql) -> delete.apply(sql,
 					sql.parameters()
 						.queue(queue)
-						.with("state", state.stored())
 						.with("edgeAt", edge.at())
 						.with("id", edge.id())
-						.with("max", Limits.MAX_BATCH)));
+						.with("max", batchSize)));
 			total += deleted;
 		}
-		while (deleted == Limits.MAX_BATCH);
+		while (deleted == batchSize);
 		return total;
 	}
 
-	private int deleteBatch(SqlSession sql, Parameters parameters) {
-		if (sql.dialect() == Dialect.POSTGRESQL) {
-			return sql.first("delete-finished", parameters, (row, number) -> row.getInt(1)).orElseThrow();
-		}
+	private int deleteJobs(SqlSession sql, Parameters parameters) {
 		return sql.atomically(() -> {
 			List<Finished> jobs = sql.pick("pick-finished", parameters,
 					(row, number) -> new Finished(row.getString("id"), row.getBoolean("keyed")));

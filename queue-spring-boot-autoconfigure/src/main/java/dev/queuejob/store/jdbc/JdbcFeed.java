@@ -33,6 +33,8 @@ final class JdbcFeed implements JobFeed {
 
 	private final Map<String, Subscription> subscriptions;
 
+	private final Map<String, Trail> trails = new ConcurrentHashMap<>();
+
 	private final Set<String> turnsToPass = ConcurrentHashMap.newKeySet();
 
 	JdbcFeed(Database database, Signals signals, Turns turns, List<Subscription> subscriptions, Wakeups wakeups) {
@@ -54,7 +56,7 @@ final class JdbcFeed implements JobFeed {
 		if (turnsToPass.remove(queue) && turns.pass(queue)) {
 			wakeups.changed(queue);
 		}
-		return database.onOwn((sql) -> new Claims(sql, subscription(queue)).claim(maxJobs, maxBytes));
+		return database.onOwn((sql) -> new Claims(sql, subscription(queue), trail(queue)).claim(maxJobs, maxBytes));
 	}
 
 	@Override
@@ -66,13 +68,16 @@ final class JdbcFeed implements JobFeed {
 	public List<Settled> settle(List<Settlement> settlements) {
 		List<Settled> answers = database.onOwn((sql) -> new Leases(sql).settle(settlements));
 		Set<Signal> news = new HashSet<>();
-		for (Settlement settlement : settlements) {
+		for (int i = 0; i < settlements.size(); i++) {
+			Settlement settlement = settlements.get(i);
 			String queue = settlement.delivery().queue();
 			Outcome outcome = settlement.outcome();
 			if (outcome instanceof Outcome.Retry || outcome instanceof Outcome.Release) {
 				news.add(new Signal(queue, outcome.equals(Outcome.HAND_BACK)));
 			}
-			letGo(settlement.delivery());
+			if (answers.get(i) != Settled.LOCKED) {
+				letGo(settlement.delivery());
+			}
 		}
 		news.forEach(signals::send);
 		return answers;
@@ -83,13 +88,21 @@ final class JdbcFeed implements JobFeed {
 	 */
 	void letGo(Delivery delivery) {
 		Subscription subscription = subscriptions.get(delivery.queue());
-		boolean ordered = Receipt.of(delivery).ordered();
+		Receipt receipt = Receipt.of(delivery);
+		if (receipt.isLastToEnd()) {
+			trail(delivery.queue()).spent(receipt.claim());
+		}
+		boolean ordered = receipt.ordered();
 		if (subscription != null && (ordered || subscription.globalConcurrency() != null)) {
 			if (ordered) {
 				turnsToPass.add(delivery.queue());
 			}
 			wakeups.ready(delivery.queue());
 		}
+	}
+
+	private Trail trail(String queue) {
+		return trails.computeIfAbsent(queue, (name) -> new Trail());
 	}
 
 	private Subscription subscription(String queue) {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 import dev.queuejob.CancelResult;
@@ -137,7 +138,8 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 			case SCHEDULED -> "list-scheduled";
 			case READY -> "list-ready";
 			case RUNNING -> "list-running";
-			case SUCCEEDED, DEAD, CANCELLED -> "list-finished";
+			case SUCCEEDED -> "list-history";
+			case DEAD, CANCELLED -> "list-finished";
 		};
 		return database.read((sql) -> sql.query(statement,
 				sql.parameters()
@@ -159,7 +161,10 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 		if (!JobIds.isWellFormed(id)) {
 			return Optional.empty();
 		}
-		return database.read((sql) -> sql.first("find", sql.parameters().with("id", id), Rows::entry))
+		return database
+			.read((sql) -> sql.first("find", sql.parameters().with("id", id), Rows::entry)
+				.filter((entry) -> entry.job().state() != JobState.SUCCEEDED)
+				.or(() -> sql.first("find-in-history", sql.parameters().with("id", id), Rows::entry)))
 			.filter((entry) -> entry.job().queue().equals(queue));
 	}
 
@@ -178,13 +183,15 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 
 	@Override
 	public CancelResult cancel(String queue, String id) {
-		return change(queue, id, CancelResult.NOT_FOUND, (sql, state) -> {
+		CancelResult result = change(queue, id, CancelResult.NOT_FOUND, (sql, state) -> {
 			if (state.isFinished()) {
 				return CancelResult.ALREADY_FINISHED;
 			}
 			sql.update(state.isWaiting() ? "cancel" : "request-stop", sql.parameters().with("id", id));
 			return state.isWaiting() ? CancelResult.CANCELLED : CancelResult.STOP_REQUESTED;
 		});
+		return (result == CancelResult.NOT_FOUND && find(queue, id).isPresent()) ? CancelResult.ALREADY_FINISHED
+				: result;
 	}
 
 	@Override
@@ -209,10 +216,25 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 	 * Locks a job, lets the caller decide by its state, and tells the workers afterwards.
 	 */
 	private <T> T change(String queue, String id, T ifMissing, BiFunction<SqlSession, RowState, T> change) {
+		if (wouldLockAGap(id)) {
+			return ifMissing;
+		}
 		T result = database.write((sql) -> sql
 			.atomically(() -> Rows.lock(sql, queue, id).map((state) -> change.apply(sql, state)).orElse(ifMissing)));
 		database.whenCommitted(() -> signals.send(Signal.changed(queue)));
 		return result;
+	}
+
+	/**
+	 * At MySQL's default isolation, locking a row that is not there blocks inserts around
+	 * it until the caller's transaction ends. The second look is for rows newer than its
+	 * snapshot.
+	 */
+	private boolean wouldLockAGap(String id) {
+		Function<SqlSession, Boolean> exists = (
+				sql) -> sql.first("job-exists", sql.parameters().with("id", id), SqlSession.ID).isPresent();
+		return database.dialect() == Dialect.MYSQL && database.hasCallerTransaction() && JobIds.isWellFormed(id)
+				&& !database.read(exists) && !database.onOwn(exists);
 	}
 
 	@Override

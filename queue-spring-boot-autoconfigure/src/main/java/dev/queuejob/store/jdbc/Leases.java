@@ -3,6 +3,7 @@ package dev.queuejob.store.jdbc;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -55,11 +56,24 @@ final class Leases {
 
 	/** Marks jobs as succeeded, and returns whether every claim still held. */
 	boolean succeed(List<Delivery> deliveries) {
+		Map<Group, List<String>> groups = deliveries.stream()
+			.collect(Collectors.groupingBy(Group::of, Collectors.mapping(Delivery::id, Collectors.toList())));
 		int changed = 0;
-		for (Map.Entry<Long, List<String>> claim : Receipt.idsByClaim(deliveries).entrySet()) {
-			changed += sql.update("succeed", sql.parameters().ids(claim.getValue()).with("claim", claim.getKey()));
+		for (Map.Entry<Group, List<String>> group : groups.entrySet()) {
+			changed += moveToHistory(sql.parameters().ids(group.getValue()).with("claim", group.getKey().claim()),
+					group.getKey().keepsRow());
 		}
 		return changed == deliveries.size();
+	}
+
+	private int moveToHistory(Parameters jobs, boolean keepRows) {
+		if (!keepRows && sql.dialect() == Dialect.POSTGRESQL) {
+			return sql.update("move-to-history", jobs);
+		}
+		return sql.atomically(() -> {
+			sql.update("copy-to-history", jobs);
+			return sql.update(keepRows ? "succeed" : "delete-held", jobs);
+		});
 	}
 
 	/**
@@ -79,7 +93,8 @@ final class Leases {
 		if (allSaved) {
 			return Collections.nCopies(settlements.size(), JobFeed.Settled.SAVED);
 		}
-		Map<String, Lease> leases = read("read-leases", deliveries(settlements));
+		Map<String, Lease> leases = new HashMap<>(read("read-leases", deliveries(settlements)));
+		read("read-history-claims", deliveries(settlements)).forEach(leases::putIfAbsent);
 		return settlements.stream().map((settlement) -> answer(leases, settlement.delivery())).toList();
 	}
 
@@ -97,22 +112,26 @@ final class Leases {
 
 	private boolean settleEach(List<Settlement> settlements) {
 		Map<String, Lease> leases = read("lock-leases", deliveries(settlements));
+		List<Delivery> successes = new ArrayList<>();
 		List<Parameters> rows = new ArrayList<>();
 		for (Settlement settlement : settlements) {
 			JobFeed.Standing standing = standing(leases, settlement.delivery());
-			if (standing != JobFeed.Standing.LOST) {
+			if (standing != JobFeed.Standing.LOST && settlement.outcome() instanceof Outcome.Done) {
+				successes.add(settlement.delivery());
+			}
+			else if (standing != JobFeed.Standing.LOST) {
 				rows.add(row(settlement, standing == JobFeed.Standing.STOP_REQUESTED));
 			}
 		}
 		if (!rows.isEmpty()) {
 			sql.batch("settle", rows);
 		}
-		return rows.size() == settlements.size();
+		return succeed(successes) && successes.size() + rows.size() == settlements.size();
 	}
 
 	private Parameters row(Settlement settlement, boolean stopRequested) {
 		Outcome outcome = settlement.outcome();
-		RowState state = RowState.SUCCEEDED;
+		RowState state = RowState.DEAD;
 		Duration delay = null;
 		String errors = null;
 		if (outcome instanceof Outcome.Retry retry) {
@@ -121,7 +140,6 @@ final class Leases {
 			errors = StoredJson.write(retry.errors());
 		}
 		else if (outcome instanceof Outcome.Dead dead) {
-			state = RowState.DEAD;
 			errors = StoredJson.write(dead.errors());
 		}
 		else if (outcome instanceof Outcome.Release release) {
@@ -163,11 +181,21 @@ final class Leases {
 					(row, number) -> new Lease(row.getString("id"), Rows.nullableLong(row, "claim"),
 							RowState.of(row) == RowState.RUNNING, row.getBoolean("stop_requested")))
 			.stream()
-			.collect(Collectors.toMap(Lease::id, Function.identity()));
+			.collect(Collectors.toMap(Lease::id, Function.identity(), (one, other) -> other));
 	}
 
 	private static List<Delivery> deliveries(List<Settlement> settlements) {
 		return settlements.stream().map(Settlement::delivery).toList();
+	}
+
+	/** Successes that one statement can serve. */
+	private record Group(long claim, boolean keepsRow) {
+
+		static Group of(Delivery delivery) {
+			Receipt receipt = Receipt.of(delivery);
+			return new Group(receipt.claim(), receipt.keyed() || receipt.ordered());
+		}
+
 	}
 
 	private record Lease(String id, @Nullable Long claim, boolean running, boolean stopRequested) {

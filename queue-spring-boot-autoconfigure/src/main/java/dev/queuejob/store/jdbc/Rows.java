@@ -40,7 +40,7 @@ final class Rows {
 	 * Reads the columns of <code>${delivery-columns}</code>, by position because this is
 	 * hot.
 	 */
-	static Delivery delivery(ResultSet row, String queue, long claim) throws SQLException {
+	static Delivery delivery(ResultSet row, String queue, Receipt.Claimed claim) throws SQLException {
 		return new Delivery(queue, row.getString(1), row.getBytes(2), row.getInt(3) + 1, row.getInt(4),
 				Micros.instant(row.getLong(5)), Micros.instant(row.getLong(6)), StoredJson.errors(row.getString(7)),
 				StoredJson.headers(row.getString(8)),

@@ -7,10 +7,10 @@ and sort_rank = 0 and sort_at < ${now} - :maxAge ${latest-first} limit 1
 -- The latest succeeded or cancelled job that is beyond the number to keep, or too old.
 select id, sort_at from (
   (select id, sort_at from (
-    (select id, sort_at from ${jobs-in-state} 'succeeded' ${latest-first} limit :scan)
+    (select id, finished_at as sort_at from ${history} ${history-latest-first} limit :scan)
     union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${latest-first} limit :scan)) latest
     order by sort_at desc, id desc limit 1 offset :keep)
-  union all (select id, sort_at from ${jobs-in-state} 'succeeded' ${too-old})
+  union all (select id, finished_at from ${history} and finished_at < ${now} - :maxAge ${history-latest-first} limit 1)
   union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${too-old})) edges
 order by sort_at desc, id desc limit 1
 
@@ -34,3 +34,6 @@ delete from queue_key where job_id ${in-ids}
 
 -- name: delete-jobs
 delete from queue_job where id ${in-ids}
+
+-- name: history-up-to-edge
+queue = :queue and finished_at <= :edgeAt and (finished_at < :edgeAt or id <= ${id})

@@ -12,6 +12,28 @@ select j.*, ${now} as read_at from queue_job j where id = ${id}
 -- name: lock-job
 select queue, state from queue_job where id = ${id} for update
 
+-- name: job-exists
+select id from queue_job where id = ${id}
+
+-- name: history
+queue_history ${history-in-order} where queue = :queue
+
+-- name: history-in-order
+
+-- name: history-latest-first
+order by queue desc, finished_at desc, id desc
+
+-- name: history-as-jobs
+select h.*, 'succeeded' as state, null as headers, ${now} as read_at from
+
+-- name: find-in-history
+${history-as-jobs} queue_history h where id = ${id}
+
+-- name: list-history
+${history-as-jobs} (select queue, finished_at, id from ${history} ${history-latest-first} limit :max offset :offset) page
+join queue_history h on h.queue = page.queue and h.finished_at = page.finished_at and h.id = page.id
+order by page.finished_at desc, page.id desc
+
 -- name: cancel
 update queue_job set state = 'cancelled', finished_at = ${now} where id = ${id}
 
@@ -50,19 +72,19 @@ order by ${index-order} limit :max) counted
 select
   (${count} ${not-yet-due} ${up-to-max}) + (${count} ${jobs-in-state} 'arrived' ${up-to-max})
     + (${count} ${jobs-in-state} 'blocked' ${up-to-max}) as scheduled,
-  (${count} ${jobs-in-state} 'ready' ${up-to-max}) + (${count} ${due-but-scheduled} ${up-to-max}) as ready,
-  (${count} ${jobs-in-state} 'running' ${up-to-max}) as running,
-  (${count} ${jobs-in-state} 'succeeded' ${up-to-max}) as succeeded,
+  (${count} ${ready-jobs} ${up-to-max}) + (${count} ${due-but-scheduled} ${up-to-max}) as ready,
+  (select count(*) from ${running-jobs}) as running,
+  (${count} ${history} ${history-latest-first} limit :max) counted) as succeeded,
   (${count} ${jobs-in-state} 'dead' ${up-to-max}) as dead,
   (${count} ${jobs-in-state} 'cancelled' ${up-to-max}) as cancelled,
-  (select sort_rank from ${jobs-in-state} 'ready' ${first-in-order}) as first_rank,
-  (select sort_rank from ${jobs-in-state} 'ready' ${latest-first} limit 1) as last_rank,
+  (select sort_rank from ${ready-jobs} ${first-in-order}) as first_rank,
+  (select sort_rank from ${ready-jobs} ${latest-first} limit 1) as last_rank,
   ${now} - (select sort_at from ${due-but-scheduled} ${first-in-order}) as overdue_for,
   (select paused from queue_control where queue = :queue) as paused,
   (select consumed_to from queue_control where queue = :queue) - ${now} as consumed_for
 
 -- name: longest-wait
-select ${now} - min((select sort_at from ${jobs-in-state} 'ready' and sort_rank = ranks.x ${first-in-order}))
+select ${now} - min((select sort_at from ${ready-jobs} and sort_rank = ranks.x ${first-in-order}))
 from ${ranks}
 
 -- name: announce
@@ -94,15 +116,15 @@ ${end-of-page}
 
 -- name: list-ready
 ${page-of}
-  (${entries} ${jobs-in-state} 'ready' ${up-to-page})
+  (${entries} ${ready-jobs} ${up-to-page})
   union all (select id, -priority, sort_at from ${due-but-scheduled} order by priority desc, sort_at, id limit :scan)
 ${end-of-page}
 
 -- name: list-running
-${page-of} select id, -priority as sort_rank, sort_at from ${jobs-in-state} 'running' ${end-of-page}
+${page-of} select id, -priority as sort_rank, sort_at from ${running-jobs} ${end-of-page}
 
 -- name: latest-first
-order by queue desc, state desc, sort_rank desc, sort_at desc, id desc
+order by queue desc, ${shelf} desc, sort_rank desc, sort_at desc, id desc
 
 -- name: list-finished
 select j.*, ${now} as read_at

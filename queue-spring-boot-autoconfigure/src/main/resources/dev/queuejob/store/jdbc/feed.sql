@@ -2,11 +2,28 @@
 -- in their conditions, so that no planner prefers that index.
 
 -- name: index-order
--- Within one queue and state this is running order. sort_rank is 0 unless the job is ready.
-queue, state, sort_rank, sort_at, id
+-- Within one queue and shelf this is running order. sort_rank is 0 except on the ready shelf.
+queue, ${shelf}, sort_rank, sort_at, id
+
+-- name: shelf
+-- The column that the main index sorts jobs into.
+state
 
 -- name: jobs-in-state
-queue_job ${in-order} where queue = :queue and state =
+queue_job ${in-order} where queue = :queue and ${shelf} =
+
+-- name: ready-jobs
+${jobs-in-state} 'ready' and state = 'ready'
+
+-- name: running-in
+-- The running jobs of the queue that is named between this and end-running-in.
+queue_job ${in-order} where state = 'running' and queue = (
+
+-- name: running-jobs
+${running-in} :queue ${end-running-in}
+
+-- name: end-running-in
+)
 
 -- name: clock
 select ${now}
@@ -22,13 +39,12 @@ update queue_control set paused = :paused where queue = :queue
 
 -- name: survey
 select c.queue, c.paused,
-  (select sort_at from queue_job ${in-order} where queue = c.queue and state = 'ready'
+  (select sort_at from queue_job ${in-order} where queue = c.queue and ${shelf} = 'ready' and state = 'ready'
     ${first-in-order}) as first_ready,
-  (select sort_at from queue_job ${in-order} where queue = c.queue and state = 'scheduled'
+  (select sort_at from queue_job ${in-order} where queue = c.queue and ${shelf} = 'scheduled'
     ${first-in-order}) - ${now} as due_in,
-  (select min(lease_until) from queue_job ${in-order} where queue = c.queue and state = 'running') - ${now} as lapses_in,
-  (select 1 from queue_job ${in-order} where queue = c.queue and state = 'running' and stop_requested
-    limit 1) as stop_requested,
+  (select min(lease_until) from ${running-in} c.queue ${end-running-in}) - ${now} as lapses_in,
+  (select 1 from ${running-in} c.queue ${end-running-in} and stop_requested limit 1) as stop_requested,
   (select turn_at from queue_job ${by-turn-due} where turn_due = c.queue limit 1) as first_turn_change
 from queue_control c
 where c.queue ${in} (:queues)
@@ -44,8 +60,7 @@ order by ${index-order} limit :max ${pick}
 update queue_job ${by-id} set state = 'ready' where id ${in-ids}
 
 -- name: pick-lapsed
-select id from ${jobs-in-state} 'running' and lease_until <= ${now}
-order by ${index-order} limit :max ${pick}
+select id from ${running-jobs} and lease_until <= ${now} limit :max ${pick}
 
 -- name: free-lapsed
 update queue_job ${by-id}
@@ -55,20 +70,24 @@ set state = case when stop_requested then 'cancelled' else 'ready' end,
 where id ${in-ids}
 
 -- name: load
-select count(*) as running, ${now} as read_at from ${jobs-in-state} 'running'
+select count(*) as running, ${now} as read_at from ${running-jobs}
 
 -- name: save-rate-window
 update queue_control set rate_window = :window where queue = :queue
 
 -- name: next-ready
-from ${jobs-in-state} 'ready' and not exists (select 1 from queue_control c where c.queue = :queue and c.paused)
+from ${ready-jobs} ${from-bookmark}
+  and not exists (select 1 from queue_control c where c.queue = :queue and c.paused)
 order by ${index-order} limit :max ${pick}
+
+-- name: from-bookmark
 
 -- name: started
 state = 'running', claim = :claim, started_at = ${now}, lease_until = ${now} + :lease, progress = null
 
 -- name: delivery-columns
-id, payload, attempts, crashes, due_at, started_at, errors, headers, priority, job_key is not null, turn_key is not null
+id, payload, attempts, crashes, due_at, started_at, errors, headers, priority,
+  job_key is not null as keyed, turn_key is not null as ordered
 
 -- name: pick-ready
 select id, octet_length(payload) ${next-ready}
@@ -92,9 +111,31 @@ update queue_job ${by-id} set lease_until = ${now} + :lease where id ${in-ids}
 update queue_job set progress = :progress where id = ${id}
 
 -- name: succeed
+-- A job with a key also keeps its row, for as long as its key or its turn may point to it.
+-- It takes the date of its copy in the history, so that the two expire together.
 update queue_job ${by-id}
-set state = 'succeeded', finished_at = ${now}, attempts = attempts + 1, lease_until = null
-where id ${in-ids} and claim = :claim and lease_until is not null
+set state = 'succeeded', attempts = attempts + 1, lease_until = null,
+  finished_at = (select max(h.finished_at) from queue_history h where h.id = queue_job.id)
+where ${still-held}
+
+-- name: still-held
+id ${in-ids} and claim = :claim and lease_until is not null
+
+-- name: into-history
+insert into queue_history
+  (id, queue, priority, due_at, enqueued_at, started_at, finished_at, attempts, claim, payload, errors, progress,
+  job_key, order_key)
+select id, queue, priority, due_at, enqueued_at, started_at, ${now}, attempts + 1, claim, payload, errors, progress,
+  job_key, order_key
+
+-- name: copy-to-history
+${into-history} from queue_job ${by-id} where ${still-held} for update
+
+-- name: delete-held
+delete from queue_job where ${still-held}
+
+-- name: read-history-claims
+select id, claim, 'succeeded' as state, false as stop_requested from queue_history where id ${in-ids}
 
 -- name: settle
 update queue_job

@@ -45,3 +45,6 @@ select true
 
 -- name: release-schema-lock
 select true
+
+-- name: delete-history
+delete from queue_history where ${history-up-to-edge} fetch first :max rows only

@@ -53,3 +53,12 @@ select get_lock(${schema-lock}, 0)
 
 -- name: release-schema-lock
 select release_lock(${schema-lock})
+
+-- name: delete-history
+delete from queue_history where ${history-up-to-edge} order by queue, finished_at, id limit :max
+
+-- name: delete-held
+delete j from queue_job j ${by-id} where ${still-held}
+
+-- name: history-in-order
+force index (primary)

@@ -49,13 +49,29 @@ from unnest(:ids, :queues, :states, :priorities, :delays, :times, :payloads, :he
 
 -- name: claim
 -- The array is computed once, so the limit holds under any plan.
-update queue_job set ${started}
-where ctid = any (array(
-  select ctid from (
-    select ctid, sum(bytes) over (rows unbounded preceding) - bytes as bytes_before
-    from (select ctid, octet_length(payload) as bytes ${next-ready}) locked) sized
-  where bytes_before < :maxBytes))
-returning ${delivery-columns}
+with jobs as (
+  update queue_job set ${started}
+  where ctid = any (array(
+    select ctid from (
+      select ctid, sum(bytes) over (rows unbounded preceding) - bytes as bytes_before
+      from (select ctid, octet_length(payload) as bytes ${next-ready}) locked) sized
+    where bytes_before < :maxBytes))
+  returning ${delivery-columns}),
+listed as (insert into queue_claim select :queue, :claim, array_agg(id) from jobs having count(*) > 0),
+spent as (delete from queue_claim where queue = :queue and claim = any (:spent))
+select * from jobs
+
+-- name: from-bookmark
+and (sort_rank, sort_at) >= (cast(:fromRank as smallint), :fromAt)
+
+-- name: shelf
+shelf
+
+-- name: running-in
+queue_job where state = 'running' and id = any (array(select unnest(ids) from queue_claim where queue =
+
+-- name: end-running-in
+))
 
 -- name: heads
 select h.* from queue_job j, lateral (
@@ -63,13 +79,20 @@ select h.* from queue_job j, lateral (
   where turn_key = j.order_key and queue = j.queue ${first-in-line}) h
 where j.id ${in-ids}
 
--- name: delete-finished
-with jobs as (
-  delete from queue_job where ctid = any (array(select ctid ${up-to-edge})) returning id, job_key),
-keys as (
-  delete from queue_key where ctid = any (array(
-    select ctid from queue_key where job_id = any (array(select id from jobs where job_key is not null)) ${pick})))
-select count(*) from jobs
+-- name: move-to-history
+with held as (delete from queue_job where ${still-held} returning *)
+${into-history} from held
+
+-- name: delete-history
+delete from queue_history where ctid = any (array(
+  select ctid from queue_history where ${history-up-to-edge} order by queue, finished_at, id limit :max))
+
+-- name: delete-spent-claims
+delete from queue_claim where ctid = any (array(
+  select ctid from queue_claim c
+  where queue = :queue and not exists (
+    select 1 from queue_job where id = any (c.ids) and claim = c.claim and state = 'running' offset 0)
+  ${pick}))
 
 -- name: notify
 -- A wake-up is worthless after a restart, so its commit need not wait for the disk.

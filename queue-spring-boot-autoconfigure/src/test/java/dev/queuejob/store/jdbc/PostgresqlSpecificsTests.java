@@ -52,7 +52,7 @@ class PostgresqlSpecificsTests extends BackendTest {
 		flooded.queue(name).enqueueAll(numbers(4980));
 		await().until(() -> ran.getCount() == 0);
 		flooded.close();
-		await().until(() -> statistic("n_tup_upd") >= 10_000);
+		await().until(() -> statistic("n_tup_del") >= 4980);
 		assertThat(statistic("seq_tup_read")).isZero();
 		assertThat(statistic("idx_tup_fetch")).isLessThan(100_000);
 	}

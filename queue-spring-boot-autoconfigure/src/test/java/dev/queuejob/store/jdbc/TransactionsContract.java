@@ -234,6 +234,22 @@ abstract class TransactionsContract extends BackendTest {
 	}
 
 	@Test
+	void reachingForAFinishedJobInATransactionBlocksNoEnqueue() {
+		TestNode node = worker((payload, job) -> job.id());
+		JobQueue<String> queue = node.queue(name);
+		String plain = queue.enqueue("plain");
+		queue.job("keyed").uniqueKey("k").enqueue();
+		awaitCount(queue, JobState.SUCCEEDED, 2);
+		transactions(node).executeWithoutResult((status) -> {
+			assertThat(queue.cancel(plain)).isEqualTo(CancelResult.ALREADY_FINISHED);
+			assertThat(queue.cancel(JobIds.next())).isEqualTo(CancelResult.NOT_FOUND);
+			queue.job("again").uniqueKey("k").enqueue();
+			assertThat(CompletableFuture.supplyAsync(() -> queue.enqueue("other")))
+				.succeedsWithin(Duration.ofSeconds(20));
+		});
+	}
+
+	@Test
 	void aRollbackUndoesACancellation() {
 		TestNode node = node().start();
 		JobQueue<String> queue = node.queue(name);

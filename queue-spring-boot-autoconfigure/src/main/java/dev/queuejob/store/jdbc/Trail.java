@@ -1,0 +1,59 @@
+package dev.queuejob.store.jdbc;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+import dev.queuejob.store.Delivery;
+import dev.queuejob.support.Limits;
+import dev.queuejob.support.Micros;
+import org.jspecify.annotations.Nullable;
+
+/** What one claim on a queue passes on to the next, to save PostgreSQL work. */
+final class Trail {
+
+	/** Only a queue that is drained this fast trades exact order for a bookmark. */
+	private static final int BOOKMARK_FROM_JOBS = 200;
+
+	private static final long BOOKMARK_LIFE = TimeUnit.MILLISECONDS.toNanos(100);
+
+	private final List<Long> spent = new ArrayList<>();
+
+	private @Nullable Delivery bookmark;
+
+	private long startedFromTopAt;
+
+	/** Notes a claim that holds no job any more, whose list the next claim can delete. */
+	synchronized void spent(long claim) {
+		spent.add(claim);
+	}
+
+	/**
+	 * Adds the spent claims, and where to start reading. Until a vacuum, the top of the
+	 * index is full of entries for jobs that are gone, and a fast drain would pass them
+	 * at every claim.
+	 */
+	synchronized Parameters describe(Parameters parameters) {
+		if (bookmark == null || System.nanoTime() - startedFromTopAt > BOOKMARK_LIFE) {
+			bookmark = null;
+			startedFromTopAt = System.nanoTime();
+		}
+		parameters.with("spent", spent.stream().mapToLong(Long::longValue).toArray())
+			.with("fromRank", (bookmark != null) ? -Receipt.of(bookmark).priority() : -Limits.MAX_PRIORITY)
+			.with("fromAt", (bookmark != null) ? Micros.of(bookmark.dueAt()) : 0L);
+		spent.clear();
+		return parameters;
+	}
+
+	/**
+	 * Takes note of a claim's result.
+	 * @return whether it came up short without having started from the top
+	 */
+	synchronized boolean mayHaveSkipped(List<Delivery> deliveries, int maxJobs) {
+		boolean full = deliveries.size() == maxJobs;
+		boolean skipped = bookmark != null && !full;
+		bookmark = (full && maxJobs >= BOOKMARK_FROM_JOBS) ? deliveries.get(maxJobs - 1) : null;
+		return skipped;
+	}
+
+}
