@@ -69,8 +69,10 @@ public final class RedissonSubject implements Subject {
 		workers.getExecutorService(sandbox.name())
 			.registerWorkers(WorkerOptions.defaults().workers(WORKERS).executorService(threads));
 		stopWorkers = () -> {
-			workers.shutdown();
-			threads.shutdownNow();
+			if (!workers.isShutdown()) {
+				workers.shutdown();
+				threads.shutdownNow();
+			}
 		};
 	}
 

@@ -69,7 +69,7 @@ public final class RedisProcess implements AutoCloseable {
 		return new RedisProcess(List.of("--sentinel"), List.of(settings));
 	}
 
-	static int freePort() {
+	public static int freePort() {
 		try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
 			return socket.getLocalPort();
 		}

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.Lifecycle;
 import org.springframework.dao.DataAccessException;
+import org.springframework.data.redis.connection.RedisClusterConnection;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 import org.springframework.data.redis.connection.ReturnType;
@@ -39,7 +40,7 @@ final class Keyspace implements AutoCloseable {
 
 	private final Silences silences = new Silences();
 
-	private volatile boolean sharded;
+	private volatile boolean crossedSlots;
 
 	Keyspace(RedisConnectionFactory connections, String namespace, ServerSettings settings) {
 		this.connections = connections;
@@ -106,22 +107,27 @@ final class Keyspace implements AutoCloseable {
 	 */
 	List<Reply> runForEach(Script script, List<String> queues) {
 		List<Reply> replies = new ArrayList<>();
-		for (List<String> batch : sharded ? queues.stream().map(List::of).toList() : Batches.of(queues)) {
+		for (List<String> batch : isSharded() ? queues.stream().map(List::of).toList() : Batches.of(queues)) {
 			try {
 				Reply reply = run(script, batch, new Arguments().number(batch.size()));
 				IntStream.range(0, batch.size()).mapToObj(reply::array).forEach(replies::add);
 			}
 			catch (DataAccessException ex) {
-				// The server's word counts, since a proxy can hide a cluster from the
-				// client.
+				// A proxy can hide a cluster from the client.
 				if (batch.size() == 1 || !Refusal.ACROSS_SLOTS.isCauseOf(ex)) {
 					throw ex;
 				}
-				sharded = true;
+				crossedSlots = true;
 				return runForEach(script, queues);
 			}
 		}
 		return replies;
+	}
+
+	private boolean isSharded() {
+		try (RedisConnection connection = connections.getConnection()) {
+			return crossedSlots || connection instanceof RedisClusterConnection;
+		}
 	}
 
 	private Reply run(Script script, List<String> queues, Arguments arguments) {

@@ -13,8 +13,8 @@ enum Refusal {
 	/** A queue's keys are on their way to another master. */
 	SLOT_MOVING("TRYAGAIN"),
 
-	/** The keys belong to different slots. Jedis says so without asking the server. */
-	ACROSS_SLOTS("CROSSSLOT|ERR CROSSSLOT|Keys must belong to same hashslot"),
+	/** The keys belong to different slots. */
+	ACROSS_SLOTS("(ERR )?CROSSSLOT"),
 
 	/** The command is not for this user, or has been renamed or disabled. */
 	FORBIDDEN("NOPERM|ERR (unknown|unsupported) (sub)?command");

@@ -3,8 +3,6 @@ package dev.queuejob.store.redis;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 
 import dev.queuejob.store.Signals;
 import dev.queuejob.support.Loop;
@@ -16,6 +14,7 @@ import org.springframework.data.redis.connection.Message;
 import org.springframework.data.redis.connection.MessageListener;
 import org.springframework.data.redis.connection.RedisConnection;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.data.redis.connection.Subscription;
 import org.springframework.data.redis.connection.SubscriptionListener;
 
 /**
@@ -26,7 +25,7 @@ final class WakeupListener implements MessageListener, SubscriptionListener, Aut
 
 	private static final Logger logger = LoggerFactory.getLogger(WakeupListener.class);
 
-	private static final Duration CHECK_INTERVAL = Duration.ofSeconds(1);
+	private static final Duration AFTER_HANG_UP = Duration.ofSeconds(1);
 
 	private static final Duration PATIENCE = Duration.ofMillis(200);
 
@@ -40,9 +39,9 @@ final class WakeupListener implements MessageListener, SubscriptionListener, Aut
 
 	private final Loop loop = new Loop("queue-listener-redis", "listen for wake-ups from Redis", this::step);
 
-	private final AtomicReference<@Nullable RedisConnection> current = new AtomicReference<>();
+	private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
 
-	private volatile boolean closed;
+	private volatile @Nullable RedisConnection subscribing;
 
 	/**
 	 * Starts to listen.
@@ -61,23 +60,18 @@ final class WakeupListener implements MessageListener, SubscriptionListener, Aut
 	 * outage. Jedis stays in the call until its connection ends.
 	 */
 	private Duration step() {
-		RedisConnection connection = current.get();
-		if (connection == null || !connection.isSubscribed()) {
-			hangUp();
-			connection = connections.getConnection();
-			current.set(connection);
-			try {
-				if (!closed) {
-					connection.subscribe(this, channel);
-				}
-			}
-			finally {
-				if (closed) {
-					hangUp();
-				}
+		try (RedisConnection connection = connections.getConnection()) {
+			subscribing = connection;
+			connection.subscribe(this, channel);
+			subscribing = null;
+			if (connection.isSubscribed()) {
+				closed.join();
 			}
 		}
-		return CHECK_INTERVAL;
+		finally {
+			subscribing = null;
+		}
+		return AFTER_HANG_UP;
 	}
 
 	@Override
@@ -87,29 +81,37 @@ final class WakeupListener implements MessageListener, SubscriptionListener, Aut
 
 	@Override
 	public void onChannelSubscribed(byte[] channel, long count) {
-		onSubscribed.run();
+		if (closed.isDone()) {
+			unsubscribe();
+		}
+		else {
+			logger.info("Listening for wake-ups on {}", new String(channel, StandardCharsets.UTF_8));
+			onSubscribed.run();
+		}
 	}
 
-	private void hangUp() {
-		try (RedisConnection connection = current.getAndSet(null)) {
-			if (connection != null && connection.getSubscription() != null) {
-				connection.getSubscription().close();
-			}
-		}
-		catch (RuntimeException ex) {
-			logger.debug("Could not stop listening", ex);
+	/** Ends the call in which Jedis stays. The loop's thread closes the connection. */
+	private void unsubscribe() {
+		RedisConnection connection = subscribing;
+		Subscription subscription = (connection != null) ? connection.getSubscription() : null;
+		if (subscription != null) {
+			Thread thread = new Thread(() -> {
+				try {
+					subscription.close();
+				}
+				catch (RuntimeException ex) {
+					logger.debug("Could not stop listening", ex);
+				}
+			}, "queue-listener-redis-closing");
+			thread.setDaemon(true);
+			thread.start();
 		}
 	}
 
 	@Override
 	public void close() {
-		closed = true;
-		CompletableFuture<Void> hungUp = CompletableFuture.runAsync(this::hangUp, (task) -> {
-			Thread thread = new Thread(task, "queue-listener-redis-closing");
-			thread.setDaemon(true);
-			thread.start();
-		});
-		hungUp.completeOnTimeout(null, PATIENCE.toMillis(), TimeUnit.MILLISECONDS).join();
+		closed.complete(true);
+		unsubscribe();
 		loop.stop(PATIENCE);
 	}
 

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.regex.Pattern;
 
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
@@ -21,6 +22,7 @@ import dev.queuejob.testing.RedisBackend;
 import dev.queuejob.testing.RedisProcess;
 import dev.queuejob.testing.TestBackend;
 import dev.queuejob.testing.TestNode;
+import dev.queuejob.worker.Workers;
 import org.junit.jupiter.api.Test;
 
 import org.springframework.dao.DataAccessException;
@@ -158,6 +160,35 @@ class RedisOutageTests extends OwnRedisTest {
 			queue.enqueue(life);
 			await().until(() -> ran.contains(life));
 		}
+	}
+
+	@Test
+	void aUserWithoutChannelsWorksByPollingAndLeaksNoConnections() {
+		RedisProcess redis = use(RedisProcess.server("user default on nopass ~* resetchannels +@all")).start();
+		worker((payload, job) -> job.id(), "queue.worker.poll-interval=100ms");
+		JobQueue<String> queue = producer();
+		awaitState(queue, queue.enqueue("a"), JobState.SUCCEEDED);
+		Pattern manyRefusals = Pattern.compile("cmdstat_subscribe:.*rejected_calls=([5-9]|\\d\\d)");
+		await().until(() -> manyRefusals.matcher(redis.cli("info", "commandstats")).find());
+		await().untilAsserted(() -> assertThat(redis.cli("client", "list").lines()).hasSize(3));
+	}
+
+	@Test
+	void aWorkerThatStopsStopsListening() {
+		RedisProcess redis = use(RedisProcess.server()).start();
+		TestNode node = worker((payload, job) -> job.id());
+		await().until(() -> redis.cli("pubsub", "channels").endsWith(":wakeups"));
+		node.bean(Workers.class).stop();
+		await().until(() -> redis.cli("pubsub", "channels").isEmpty());
+	}
+
+	@Test
+	void surveysQueueByQueueInAClusterThatTheClientDoesNotSee() {
+		RedisProcess redis = use(RedisProcess.server("cluster-enabled yes", "cluster-port " + RedisProcess.freePort()))
+			.start();
+		redis.cli("cluster", "addslotsrange", "0", "16383");
+		await().until(() -> redis.cli("cluster", "info").contains("cluster_state:ok"));
+		assertThat(closeLater(Feeds.open(node().start().store(name), numbers(3))).survey(true)).hasSize(3);
 	}
 
 	@Test
