@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import dev.queuejob.CancelResult;
 import dev.queuejob.JobInfo;
@@ -52,6 +53,14 @@ public abstract class JobDirectoryContract extends StoreTest {
 		JobFeed feed = feed();
 		assertThat(payloads(claim(feed, 4))).isEqualTo(order.subList(0, 4));
 		assertThat(payloads(claim(feed, 4))).isEqualTo(order.subList(4, 7));
+	}
+
+	@Test
+	void eachPageGoesOnFromTheLast() {
+		enqueueAll(numbers(5));
+		assertThat(Stream.of(0, 2, 4).flatMap((offset) -> store.list(name, JobState.READY, offset, 2).stream()))
+			.map(JobInfo::payload)
+			.isEqualTo(numbers(5));
 	}
 
 	@Test

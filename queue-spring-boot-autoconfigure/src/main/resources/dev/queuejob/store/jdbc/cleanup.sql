@@ -7,8 +7,8 @@ and sort_rank = 0 and sort_at < ${now} - :maxAge ${latest-first} limit 1
 -- The latest succeeded or cancelled job that is beyond the number to keep, or too old.
 select id, sort_at from (
   (select id, sort_at from (
-    (select id, finished_at as sort_at from ${history} ${history-latest-first} limit :scan)
-    union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${latest-first} limit :scan)) latest
+    (select id, finished_at as sort_at from ${history} ${for-this-scan} ${history-latest-first} limit :scan)
+    union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${for-this-scan} ${latest-first} limit :scan)) latest
     order by sort_at desc, id desc limit 1 offset :keep)
   union all (select id, finished_at from ${history} and finished_at < ${now} - :maxAge ${history-latest-first} limit 1)
   union all (select id, sort_at from ${jobs-in-state} 'cancelled' ${too-old})) edges

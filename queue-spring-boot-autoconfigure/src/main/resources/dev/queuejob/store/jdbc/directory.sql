@@ -101,11 +101,13 @@ select j.*, ${now} as read_at from (select id, sort_rank, sort_at from (
 ) entries order by sort_rank, sort_at, id limit :max offset :offset) page
 join queue_job j on j.id = page.id order by page.sort_rank, page.sort_at, page.id
 
+-- name: for-this-scan
+
 -- name: entries
 select id, sort_rank, sort_at from
 
 -- name: up-to-page
-order by ${index-order} limit :scan
+${for-this-scan} order by ${index-order} limit :scan
 
 -- name: list-scheduled
 ${page-of}

@@ -21,6 +21,10 @@ coalesce(cast(:time as bigint), ${now} + ${delay})
 -- name: ranks
 system_range(:first, :last) ranks
 
+-- name: for-this-scan
+-- H2 repeats the last result of a union's member if only its limit has changed.
+and :scan > 0
+
 -- name: pick
 -- name: unless-present
 -- name: by-id
