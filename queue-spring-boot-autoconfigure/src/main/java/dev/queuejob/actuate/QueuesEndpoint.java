@@ -1,55 +1,140 @@
 package dev.queuejob.actuate;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.security.Principal;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 import dev.queuejob.JobState;
-import dev.queuejob.client.QueueRegistry;
-import dev.queuejob.store.QueueStatus;
+import dev.queuejob.UnsupportedByBackendException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
-import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
+import org.springframework.boot.actuate.endpoint.SecurityContext;
+import org.springframework.boot.actuate.endpoint.Show;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
+import org.springframework.boot.actuate.endpoint.annotation.Selector;
+import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
+import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
+import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
+import org.springframework.dao.DataAccessException;
 
-/** Shows each queue that this application handles or enqueues to. */
-@Endpoint(id = "queues", defaultAccess = Access.READ_ONLY)
+/**
+ * Shows queues, jobs and timers, and changes them where access allows it.
+ * <p>
+ * Every write is a POST with an argument, which makes Boot insist on JSON, and a form on
+ * another site cannot send that. There is no DELETE, which a form could ask for through
+ * {@code _method}.
+ */
+@WebEndpoint(id = QueuesEndpoint.ID, defaultAccess = Access.READ_ONLY)
 public class QueuesEndpoint {
 
-	private static final long COUNT_LIMIT = 100_000;
+	/** The endpoint's id. */
+	public static final String ID = "queues";
 
-	private final QueueRegistry registry;
+	/** No queue can have this name. */
+	private static final String TIMERS = "_timers";
 
-	public QueuesEndpoint(QueueRegistry registry) {
-		this.registry = registry;
+	private static final Logger logger = LoggerFactory.getLogger(QueuesEndpoint.class);
+
+	private final Reports reports;
+
+	private final Actions actions;
+
+	private final Show showValues;
+
+	private final Set<String> roles;
+
+	public QueuesEndpoint(Reports reports, Actions actions, Show showValues, Set<String> roles) {
+		this.reports = reports;
+		this.actions = actions;
+		this.showValues = showValues;
+		this.roles = roles;
 	}
 
 	@ReadOperation
-	public QueuesDescriptor queues() {
-		Map<String, QueueDescriptor> queues = new LinkedHashMap<>();
-		registry.stores().forEach((name, store) -> {
-			QueueStatus status = store.status(name, COUNT_LIMIT);
-			queues.put(name, new QueueDescriptor(store.backend(), status.paused(), status.counts()));
+	public WebEndpointResponse<OperationResponseBody> queues(SecurityContext security) {
+		return respond(security, reports::overview);
+	}
+
+	/**
+	 * Takes a job's id as an argument too, since an entity's id may not fit in a path.
+	 */
+	@ReadOperation
+	public WebEndpointResponse<OperationResponseBody> queue(SecurityContext security, @Selector String name,
+			@Nullable String state, @Nullable String offset, @Nullable String limit, @Nullable String job) {
+		if (job != null) {
+			return job(security, name, job);
+		}
+		return respond(security, (disclosure) -> {
+			Arguments.Page page = Arguments.Page.of(offset, limit);
+			if (name.equals(TIMERS)) {
+				return reports.timers(page, disclosure);
+			}
+			return reports.jobs(name,
+					(state != null) ? Arguments.choice("state", state, JobState.class) : JobState.DEAD, page,
+					disclosure);
 		});
-		return new QueuesDescriptor(queues);
 	}
 
-	/**
-	 * The endpoint's answer.
-	 *
-	 * @param queues the queues by name
-	 */
-	public record QueuesDescriptor(Map<String, QueueDescriptor> queues) implements OperationResponseBody {
+	@ReadOperation
+	public WebEndpointResponse<OperationResponseBody> job(SecurityContext security, @Selector String name,
+			@Selector String id) {
+		return respond(security, (disclosure) -> reports.job(name, id, disclosure));
 	}
 
-	/**
-	 * One queue.
-	 *
-	 * @param backend where its jobs are kept
-	 * @param paused whether it is paused
-	 * @param counts its jobs by state, each counted up to 100,000
-	 */
-	public record QueueDescriptor(String backend, boolean paused, Map<JobState, Long> counts) {
+	@WriteOperation
+	public WebEndpointResponse<OperationResponseBody> changeQueue(SecurityContext security, @Selector String name,
+			@Nullable String action, @Nullable String timer, @Nullable String job, @Nullable String priority) {
+		if (job != null) {
+			return changeJob(security, name, job, action, priority);
+		}
+		return write(security,
+				() -> actions.onQueue(name, Arguments.choice("action", action, Actions.OnQueue.class), timer));
+	}
+
+	@WriteOperation
+	public WebEndpointResponse<OperationResponseBody> changeJob(SecurityContext security, @Selector String name,
+			@Selector String id, @Nullable String action, @Nullable String priority) {
+		return write(security,
+				() -> actions.onJob(name, id, Arguments.choice("action", action, Actions.OnJob.class), priority));
+	}
+
+	private WebEndpointResponse<OperationResponseBody> write(SecurityContext security,
+			Supplier<Descriptors.Message> action) {
+		return respond(security, (disclosure) -> {
+			Descriptors.Message done = action.get();
+			Principal principal = security.getPrincipal();
+			logger.info("On request of {}: {}",
+					(principal != null) ? Refusal.quote(principal.getName()) : "an anonymous user", done.message());
+			return done;
+		});
+	}
+
+	private WebEndpointResponse<OperationResponseBody> respond(SecurityContext security,
+			Function<Disclosure, OperationResponseBody> operation) {
+		Disclosure disclosure = showValues.isShown(security, roles) ? Disclosure.SHOWN : Disclosure.HIDDEN;
+		try {
+			return new WebEndpointResponse<>(operation.apply(disclosure));
+		}
+		catch (Refusal ex) {
+			return failure(ex.status(), ex.getMessage());
+		}
+		catch (UnsupportedByBackendException | IllegalArgumentException ex) {
+			return failure(WebEndpointResponse.STATUS_BAD_REQUEST, ex.getMessage());
+		}
+		catch (DataAccessException ex) {
+			logger.warn("A request to the queues endpoint failed in the store: {}", Disclosure.SHOWN.failure(ex));
+			return failure(WebEndpointResponse.STATUS_SERVICE_UNAVAILABLE,
+					"The store failed: " + disclosure.failure(ex));
+		}
+	}
+
+	private static WebEndpointResponse<OperationResponseBody> failure(int status, @Nullable String message) {
+		return new WebEndpointResponse<>(Descriptors.Message.of(String.valueOf(message)), status);
 	}
 
 }

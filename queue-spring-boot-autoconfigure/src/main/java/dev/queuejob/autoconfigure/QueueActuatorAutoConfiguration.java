@@ -1,24 +1,107 @@
 package dev.queuejob.autoconfigure;
 
+import dev.queuejob.JobTimers;
+import dev.queuejob.actuate.Actions;
+import dev.queuejob.actuate.Instruments;
+import dev.queuejob.actuate.Inventory;
 import dev.queuejob.actuate.QueuesEndpoint;
+import dev.queuejob.actuate.QueuesHealthIndicator;
+import dev.queuejob.actuate.Reports;
+import dev.queuejob.actuate.SelfTimedObservationHandler;
+import dev.queuejob.actuate.Tallies;
+import dev.queuejob.actuate.dashboard.DashboardEndpoint;
 import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.worker.Workers;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
 
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import org.springframework.util.function.SingletonSupplier;
 
-/** Adds the {@code queues} endpoint, where the application exposes it. */
+/** Adds meters and health, and the endpoint and dashboard where they are exposed. */
 @AutoConfiguration(after = QueueAutoConfiguration.class)
 @ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
 @ConditionalOnBean(QueueRegistry.class)
 public final class QueueActuatorAutoConfiguration {
 
 	@Bean
-	@ConditionalOnAvailableEndpoint
-	QueuesEndpoint queuesEndpoint(QueueRegistry registry) {
-		return new QueuesEndpoint(registry);
+	Inventory queueInventory(QueueRegistry registry, Backends backends, Settings settings) {
+		return new Inventory(registry, backends::stores, endpointProperties(settings).countLimit());
+	}
+
+	@Bean
+	Tallies queueTallies() {
+		return new Tallies();
+	}
+
+	@Bean
+	@ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+	QueuesEndpoint queuesEndpoint(Inventory inventory, Tallies tallies, ObjectProvider<JobTimers> timers,
+			Settings settings) {
+		QueueEndpointProperties properties = endpointProperties(settings);
+		return new QueuesEndpoint(new Reports(inventory, tallies, timers::getObject),
+				new Actions(inventory, timers::getObject), properties.showValues(), properties.roles());
+	}
+
+	@Bean
+	@ConditionalOnWebApplication
+	@ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+	DashboardEndpoint queueDashboardEndpoint(ObjectProvider<PathMappedEndpoints> paths, EndpointAccessResolver access,
+			Environment environment) {
+		return new DashboardEndpoint(paths::getObject, access, environment.getProperty("spring.application.name", ""));
+	}
+
+	private static QueueEndpointProperties endpointProperties(Settings settings) {
+		return settings.bind(QueueEndpointProperties.PREFIX, QueueEndpointProperties.class);
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(HealthIndicator.class)
+	@ConditionalOnEnabledHealthIndicator("queues")
+	static final class WithHealth {
+
+		@Bean
+		@ConditionalOnMissingBean(name = "queuesHealthIndicator")
+		QueuesHealthIndicator queuesHealthIndicator(Inventory inventory, Workers workers, Settings settings) {
+			return new QueuesHealthIndicator(inventory, workers,
+					settings.bind(QueueHealthProperties.PREFIX, QueueHealthProperties.class).stallTimeout());
+		}
+
+	}
+
+	@Configuration(proxyBeanMethods = false)
+	@ConditionalOnClass(MeterRegistry.class)
+	static final class WithMicrometer {
+
+		@Bean
+		Instruments queueInstruments(ObjectProvider<MeterRegistry> meters,
+				ObjectProvider<ObservationRegistry> observations, ObjectProvider<Inventory> inventory,
+				Tallies tallies) {
+			return new Instruments(() -> meters.getIfAvailable(CompositeMeterRegistry::new),
+					() -> observations.getIfAvailable(() -> ObservationRegistry.NOOP),
+					SingletonSupplier.of(inventory::getObject), tallies);
+		}
+
+		@Bean
+		SelfTimedObservationHandler queueSelfTimedObservationHandler() {
+			return new SelfTimedObservationHandler();
+		}
+
 	}
 
 }

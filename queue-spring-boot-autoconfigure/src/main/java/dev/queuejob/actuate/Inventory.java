@@ -1,0 +1,131 @@
+package dev.queuejob.actuate;
+
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+import dev.queuejob.UnsupportedByBackendException;
+import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.store.JobDirectory;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.QueueRoster;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The stores and queues that there are to watch: this application's own, and those that a
+ * store knows from other applications in its namespace.
+ */
+public final class Inventory {
+
+	private static final Logger logger = LoggerFactory.getLogger(Inventory.class);
+
+	private final QueueRegistry registry;
+
+	private final Supplier<List<JobStore>> openStores;
+
+	private final long countLimit;
+
+	private final Map<JobStore, Readings> ofAllQueues = new ConcurrentHashMap<>();
+
+	private final Map<JobStore, Readings> ofOwnQueues = new ConcurrentHashMap<>();
+
+	/**
+	 * Creates the inventory, without calling any store.
+	 * @param openStores gives the stores that are in use even if no queue is yet
+	 * @param countLimit where counting a state may stop
+	 */
+	public Inventory(QueueRegistry registry, Supplier<List<JobStore>> openStores, long countLimit) {
+		this.registry = registry;
+		this.openStores = openStores;
+		this.countLimit = countLimit;
+	}
+
+	long countLimit() {
+		return countLimit;
+	}
+
+	SortedMap<String, JobStore> ownQueues() {
+		return registry.stores();
+	}
+
+	List<JobStore> stores() {
+		return Stream.concat(openStores.get().stream(), ownQueues().values().stream()).distinct().toList();
+	}
+
+	JobStore storeOf(String queue) {
+		return Optional.ofNullable(ownQueues().get(queue))
+			.or(() -> stores().stream().filter((store) -> roster(store).contains(queue)).findFirst())
+			.orElseThrow(() -> Refusal.notFound("queue", queue));
+	}
+
+	/**
+	 * Returns the store of a queue, which must be able to reach a single job.
+	 * @param what completes "The backend cannot ..."
+	 */
+	JobDirectory directoryOf(String queue, String what) {
+		JobStore store = storeOf(queue);
+		if (store instanceof JobDirectory directory) {
+			return directory;
+		}
+		throw new UnsupportedByBackendException(store.backend(), what, "It can list dead letters and retry them.");
+	}
+
+	/** Reads every queue afresh, all stores at the same time. */
+	SortedMap<String, Reading> readAll() {
+		SortedMap<String, Reading> all = new TreeMap<>();
+		SortedMap<String, JobStore> own = ownQueues();
+		for (Readings readings : stores().stream().map((store) -> ofAllQueues(store).refresh(Duration.ZERO)).toList()) {
+			readings.queues().forEach((queue) -> {
+				Reading reading = readings.of(queue);
+				if (!reading.isRetired()) {
+					all.putIfAbsent(queue, reading);
+				}
+			});
+		}
+		own.forEach((queue, store) -> all.put(queue, ofAllQueues(store).of(queue)));
+		return all;
+	}
+
+	/** Reads one of this application's queues, or repeats a reading up to this old. */
+	Reading readOwn(String queue, JobStore store, Duration maxAge) {
+		Readings readings = ofOwnQueues.computeIfAbsent(store,
+				(key) -> new Readings(store, () -> ownNames(store), countLimit));
+		return readings.refresh(readings.has(queue) ? maxAge : Duration.ZERO).of(queue);
+	}
+
+	private Readings ofAllQueues(JobStore store) {
+		return ofAllQueues.computeIfAbsent(store, (key) -> new Readings(store, () -> allNames(store), countLimit));
+	}
+
+	private Set<String> ownNames(JobStore store) {
+		SortedMap<String, JobStore> queues = new TreeMap<>(ownQueues());
+		queues.values().removeIf((other) -> !other.equals(store));
+		return queues.keySet();
+	}
+
+	private Set<String> allNames(JobStore store) {
+		Set<String> names = new LinkedHashSet<>(ownNames(store));
+		try {
+			names.addAll(roster(store));
+		}
+		catch (RuntimeException ex) {
+			// The readings of this application's own queues tell the operator.
+			logger.debug("Could not list the queues in {}", store.backend(), ex);
+		}
+		return names;
+	}
+
+	private static Set<String> roster(JobStore store) {
+		return (store instanceof QueueRoster roster) ? roster.queueNames() : Set.of();
+	}
+
+}

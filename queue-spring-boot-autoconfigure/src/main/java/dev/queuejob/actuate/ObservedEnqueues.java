@@ -1,0 +1,54 @@
+package dev.queuejob.actuate;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+import dev.queuejob.store.NewJob;
+import io.micrometer.common.KeyValue;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.observation.transport.Kind;
+import io.micrometer.observation.transport.SenderContext;
+
+/** Observes the enqueues to one queue, and puts their trace context into the jobs. */
+final class ObservedEnqueues {
+
+	private final Timing timing;
+
+	ObservedEnqueues(Labels labels, MeterRegistry meters, ObservationRegistry observations) {
+		this.timing = new Timing("enqueue", "Calls that enqueue one job or many", labels, meters, observations);
+	}
+
+	List<String> observe(List<NewJob> jobs, Function<List<NewJob>, List<String>> enqueue) {
+		Map<String, String> headers = new HashMap<>();
+		EnqueueContext context = new EnqueueContext(headers);
+		return timing.observe(context, () -> {
+			List<String> ids = enqueue
+				.apply(headers.isEmpty() ? jobs : jobs.stream().map((job) -> with(job, headers)).toList());
+			context.addHighCardinalityKeyValue((ids.size() == 1) ? KeyValue.of("job.id", ids.get(0))
+					: KeyValue.of("job.count", Integer.toString(ids.size())));
+			return ids;
+		});
+	}
+
+	private static NewJob with(NewJob job, Map<String, String> headers) {
+		if (job.headers().isEmpty()) {
+			return job.withHeaders(headers);
+		}
+		Map<String, String> merged = new HashMap<>(headers);
+		merged.putAll(job.headers());
+		return job.withHeaders(merged);
+	}
+
+	private static final class EnqueueContext extends SenderContext<Map<String, String>> implements Timing.SelfTimed {
+
+		EnqueueContext(Map<String, String> headers) {
+			super((carrier, name, value) -> headers.put(name, value), Kind.PRODUCER);
+			setCarrier(headers);
+		}
+
+	}
+
+}

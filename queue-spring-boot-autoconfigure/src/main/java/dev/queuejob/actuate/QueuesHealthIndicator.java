@@ -1,0 +1,97 @@
+package dev.queuejob.actuate;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+
+import dev.queuejob.store.HealthDetails;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.worker.Workers;
+
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.health.contributor.Status;
+
+/**
+ * Is down while a store does not answer or a worker makes no headway. What the queues
+ * hold plays no part, since restarting an instance does nothing for a backlog.
+ */
+public final class QueuesHealthIndicator implements HealthIndicator {
+
+	private final Inventory inventory;
+
+	private final Workers workers;
+
+	private final Duration stallTimeout;
+
+	private final Map<JobStore, Check> checks = new ConcurrentHashMap<>();
+
+	public QueuesHealthIndicator(Inventory inventory, Workers workers, Duration stallTimeout) {
+		this.inventory = inventory;
+		this.workers = workers;
+		this.stallTimeout = stallTimeout;
+	}
+
+	@Override
+	public Health health() {
+		List<Check> started = inventory.stores()
+			.stream()
+			.map((store) -> checks.computeIfAbsent(store, Check::new))
+			.toList();
+		started.forEach((check) -> check.errand.start(Duration.ZERO));
+		Map<String, Map<String, Object>> backends = new TreeMap<>();
+		BiConsumer<String, Map<String, Object>> note = (backend, details) -> backends
+			.computeIfAbsent(backend, (name) -> new TreeMap<>(Map.of("status", Status.UP.getCode())))
+			.putAll(details);
+		started.forEach((check) -> note.accept(check.store.backend(), check.details()));
+		workers.failures()
+			.forEach(
+					(backend, failure) -> note.accept(backend, down("workerError", Disclosure.SHOWN.failure(failure))));
+		workers.stalls(stallTimeout).forEach((backend, stall) -> note.accept(backend, down("stalled", stall)));
+		boolean up = backends.values()
+			.stream()
+			.allMatch((details) -> Status.UP.getCode().equals(details.get("status")));
+		return Health.status(up ? Status.UP : Status.DOWN).withDetails(backends).build();
+	}
+
+	private static Map<String, Object> down(String detail, String reason) {
+		return Map.of("status", Status.DOWN.getCode(), detail, reason);
+	}
+
+	/** Asks one store whether it is there. */
+	private static final class Check {
+
+		private final JobStore store;
+
+		private final Errand errand = new Errand(this::ask);
+
+		private volatile Map<String, Object> answer = Map.of();
+
+		Check(JobStore store) {
+			this.store = store;
+		}
+
+		private void ask() {
+			try {
+				store.ping();
+				answer = (store instanceof HealthDetails details) ? details.healthDetails() : Map.of();
+			}
+			catch (Throwable ex) {
+				answer = unreachable(ex);
+			}
+		}
+
+		Map<String, Object> details() {
+			return errand.await() ? answer : unreachable(Errand.noAnswer());
+		}
+
+		private static Map<String, Object> unreachable(Throwable cause) {
+			return down("error", Disclosure.SHOWN.failure(cause));
+		}
+
+	}
+
+}

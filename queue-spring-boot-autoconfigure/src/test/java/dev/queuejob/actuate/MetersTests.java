@@ -1,0 +1,163 @@
+package dev.queuejob.actuate;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.PermanentJobException;
+import dev.queuejob.RetryLaterException;
+import dev.queuejob.autoconfigure.QueueActuatorAutoConfiguration;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.Script;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestNode;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.export.simple.SimpleMetricsExportAutoConfiguration;
+import org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration;
+import org.springframework.util.Assert;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+class MetersTests extends BackendTest {
+
+	private MeterRegistry meters;
+
+	MetersTests() {
+		super(SqlBackend::h2);
+	}
+
+	private JobQueue<String> start(TestNode node) {
+		node.autoConfigurations(QueueActuatorAutoConfiguration.class, MetricsAutoConfiguration.class,
+				CompositeMeterRegistryAutoConfiguration.class, SimpleMetricsExportAutoConfiguration.class,
+				ObservationAutoConfiguration.class)
+			.start();
+		meters = node.bean(MeterRegistry.class);
+		return node.queue(name);
+	}
+
+	private JobQueue<String> start(Script script, String... properties) {
+		return start(node(properties).beans(new Script.Handler(script)));
+	}
+
+	private double outcomes(String outcome) {
+		return meters.get("queue.outcomes")
+			.tags("queue", name, "backend", "jpa", "outcome", outcome)
+			.functionCounter()
+			.count();
+	}
+
+	private long calls(String timer, String outcome) {
+		return meters.get(timer).tags("queue", name, "outcome", outcome).timer().count();
+	}
+
+	@Test
+	void countsEveryOutcomeAndTimesRunsAndWaitsWithBoundedTags() {
+		AtomicBoolean putOff = new AtomicBoolean();
+		JobQueue<String> queue = start((payload, job) -> {
+			if (payload.equals("later") && !putOff.getAndSet(true)) {
+				throw new RetryLaterException(Duration.ofMillis(10));
+			}
+			Assert.state(!payload.equals("doomed"), "No luck");
+		}, "queue.defaults.retry.max-attempts=3");
+		assertThat(outcomes("dead")).isZero();
+		queue.enqueueAll(List.of("later", "doomed"));
+		queue.job("overdue").at(Instant.now().minusSeconds(600)).enqueue();
+		await().untilAsserted(() -> {
+			assertThat(Stream.of("succeeded", "retried", "dead", "released").map(this::outcomes)).containsExactly(2.0,
+					2.0, 1.0, 1.0);
+			assertThat(List.of(calls("queue.run", "success"), calls("queue.run", "failure"))).containsExactly(3L, 3L);
+		});
+		assertThat(calls("queue.enqueue", "success")).isEqualTo(2);
+		assertThat(meters.get("queue.wait").timer().count()).isEqualTo(6);
+		assertThat(meters.get("queue.wait").timer().max(TimeUnit.SECONDS)).isBetween(600.0, 900.0);
+		List<Meter.Id> ids = meters.getMeters()
+			.stream()
+			.map(Meter::getId)
+			.filter((id) -> id.getName().startsWith("queue."))
+			.toList();
+		assertThat(ids).hasSize(17)
+			.flatMap(Meter.Id::getTags)
+			.map(Tag::getKey)
+			.containsOnly("queue", "backend", "outcome", "state");
+	}
+
+	@Test
+	void aNodeThatOnlyEnqueuesGaugesItsQueues() {
+		JobQueue<String> queue = start(node());
+		queue.pause();
+		queue.job("a").at(Instant.now().minusSeconds(600)).enqueue();
+		queue.job("b").delay(Duration.ofHours(1)).enqueue();
+		assertThat(Stream.of("ready", "scheduled", "running", "dead")
+			.map((state) -> meters.get("queue.depth").tag("state", state).gauge().value()))
+			.containsExactly(1.0, 1.0, 0.0, 0.0);
+		assertThat(meters.get("queue.oldest.age").timeGauge().value(TimeUnit.SECONDS)).isBetween(600.0, 900.0);
+		assertThat(meters.get("queue.paused").gauge().value()).isOne();
+		assertThat(meters.get("queue.consumed").gauge().value()).isZero();
+	}
+
+	@Test
+	void countsAClaimThatPassedToSomeoneElse() {
+		JobQueue<String> queue = start((payload, job) -> ((SqlBackend) backend()).jdbc()
+			.sql("update queue_job set claim = claim + 1 where id = ?")
+			.param(job.id())
+			.update());
+		queue.enqueue("a");
+		await().until(() -> meters.get("queue.claims.lost").functionCounter().count() == 1);
+		assertThat(outcomes("succeeded")).isZero();
+	}
+
+	@Test
+	void aHandlerOfTheApplicationSeesEnqueuesAndRuns() {
+		Recorder recorder = new Recorder();
+		JobQueue<String> queue = start(node().beans(recorder, new Script.Handler((payload, job) -> {
+			throw new PermanentJobException("No");
+		})));
+		queue.enqueue("a");
+		await().untilAsserted(() -> assertThat(recorder.seen).containsExactlyInAnyOrder("stop queue.enqueue",
+				"error queue.run", "stop queue.run"));
+	}
+
+	@Test
+	void metersStayWhenObservationsAreTurnedOff() {
+		JobQueue<String> queue = start((payload, job) -> Assert.isTrue(job.attempt() > 1, "Not yet"),
+				"management.observations.enable.queue=false");
+		queue.enqueue("a");
+		await().until(() -> calls("queue.run", "success") == 1 && calls("queue.run", "failure") == 1);
+	}
+
+	static class Recorder implements ObservationHandler<Observation.Context> {
+
+		private final List<String> seen = new CopyOnWriteArrayList<>();
+
+		@Override
+		public void onError(Observation.Context context) {
+			seen.add("error " + context.getName());
+		}
+
+		@Override
+		public void onStop(Observation.Context context) {
+			seen.add("stop " + context.getName());
+		}
+
+		@Override
+		public boolean supportsContext(Observation.Context context) {
+			return true;
+		}
+
+	}
+
+}

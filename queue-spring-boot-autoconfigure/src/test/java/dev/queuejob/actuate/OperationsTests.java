@@ -1,0 +1,65 @@
+package dev.queuejob.actuate;
+
+import java.util.Map;
+
+import dev.queuejob.store.HealthDetails;
+import dev.queuejob.testing.RabbitBackend;
+import dev.queuejob.testing.RedisBackend;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestServer;
+import org.assertj.core.api.InstanceOfAssertFactories;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class OperationsTests {
+
+	@Nested
+	class OnPostgresql extends OperationsContract {
+
+		OnPostgresql() {
+			super(SqlBackend::postgresql, TestServer.POSTGRESQL);
+		}
+
+	}
+
+	@Nested
+	class OnRedis extends OperationsContract {
+
+		OnRedis() {
+			super(RedisBackend::standalone, TestServer.REDIS);
+		}
+
+		@Test
+		void healthCarriesWhatTheStoreHasToTell() {
+			Map<String, Object> own = ((HealthDetails) node().start().store(name)).healthDetails();
+			assertThat(web().bean(QueuesHealthIndicator.class).health().getDetails().get("redis"))
+				.asInstanceOf(InstanceOfAssertFactories.MAP)
+				.containsKeys(own.keySet().toArray());
+		}
+
+	}
+
+	@Nested
+	class OnRabbit extends OperationsContract {
+
+		OnRabbit() {
+			super(RabbitBackend::new, TestServer.RABBITMQ);
+		}
+
+		@Test
+		void whatTheBrokerCannotTellIsUnknownRatherThanZero() {
+			JsonNode queue = web().get("/actuator/queues").json().at("/queues/orders");
+			assertThat(queue.get("counts").propertyNames()).containsExactly("READY", "DEAD");
+			assertThat(queue.has("oldestReadySeconds")).isFalse();
+			assertThat(web().get("/actuator/prometheus").text())
+				.containsPattern("queue_oldest_age_seconds\\{.*queue=\"orders\"} NaN");
+			web().get(Mail.PATH + "?state=ready").assertRefused(400, "The rabbitmq backend cannot list READY jobs");
+			web().post(Mail.PATH + "/1", Map.of("action", "cancel")).assertRefused(400, "cannot cancel a job");
+		}
+
+	}
+
+}
