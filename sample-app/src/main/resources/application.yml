@@ -23,7 +23,12 @@ management:
   endpoints:
     web:
       exposure:
-        include: health, queues
+        include: health, metrics, queues, queuedashboard
+  endpoint:
+    queues:
+      # Fit for a sample on the loopback address. In production, put Spring Security in front first.
+      access: unrestricted
+      show-values: always
 
 logging:
   level:

@@ -39,9 +39,10 @@ class FirstCustomer implements ApplicationRunner {
 				  A welcome email succeeds, a tips email waits until tomorrow,
 				  one print order is being retried and another is a dead letter.
 
-				  See them:     {}/actuator/queues
+				  See them:     {}/actuator/queuedashboard
+				  Mend it:      curl -X PUT {}/print-sizes/billboard, and then retry the dead letter
 				  Add a member: curl {}/members -H 'Content-Type: application/json' -d '{"email": "grace@example.com"}'
-				""", address, address);
+				""", address, address, address);
 	}
 
 }

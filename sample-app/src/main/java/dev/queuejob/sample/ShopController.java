@@ -5,7 +5,9 @@ import java.util.Map;
 import dev.queuejob.JobQueue;
 
 import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
@@ -17,8 +19,11 @@ class ShopController {
 
 	private final JobQueue<PrintOrders.Order> orders;
 
-	ShopController(Signups signups, JobQueue<PrintOrders.Order> orders) {
+	private final PrintOrders printShop;
+
+	ShopController(Signups signups, PrintOrders printShop, JobQueue<PrintOrders.Order> orders) {
 		this.signups = signups;
+		this.printShop = printShop;
 		this.orders = orders;
 	}
 
@@ -32,6 +37,12 @@ class ShopController {
 	@ResponseStatus(HttpStatus.ACCEPTED)
 	Map<String, String> order(@RequestBody PrintOrders.Order order) {
 		return Map.of("job", orders.enqueue(order));
+	}
+
+	@PutMapping("/print-sizes/{size}")
+	@ResponseStatus(HttpStatus.NO_CONTENT)
+	void offer(@PathVariable String size) {
+		printShop.offer(size);
 	}
 
 	record Signup(String email) {
