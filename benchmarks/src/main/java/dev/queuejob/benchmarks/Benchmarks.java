@@ -11,7 +11,8 @@ import org.springframework.util.Assert;
 /** Runs the chosen scenarios, a trial at a time, and prints a table of the results. */
 public final class Benchmarks {
 
-	static final List<Scenario> SCENARIOS = Stream.of(SqlScenarios.all(), RedisScenarios.all())
+	static final List<Scenario> SCENARIOS = Stream
+		.of(SqlScenarios.all(), RedisScenarios.all(), OperationsScenarios.all())
 		.flatMap(List::stream)
 		.toList();
 
