@@ -31,7 +31,10 @@ final class Backends {
 
 	private final EnqueueListener listener;
 
-	Backends(List<AvailableBackend> backends, Settings settings, EnqueueListener listener) {
+	private final EntityQueues entities;
+
+	Backends(List<AvailableBackend> backends, EntityQueues entities, Settings settings, EnqueueListener listener) {
+		this.entities = entities;
 		this.listener = listener;
 		backends.forEach((backend) -> available.put(backend.backend(), backend));
 		this.settings = settings;
@@ -68,7 +71,9 @@ final class Backends {
 	}
 
 	Destination destinationOf(String queue) {
-		return open(of(queue));
+		return entities.storeOf(queue)
+			.map((store) -> new Destination(store, listener))
+			.orElseGet(() -> open(of(queue)));
 	}
 
 	/**

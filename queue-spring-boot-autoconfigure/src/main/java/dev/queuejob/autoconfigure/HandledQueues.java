@@ -5,6 +5,8 @@ import java.util.List;
 import dev.queuejob.PayloadCodec;
 import dev.queuejob.QueueJob;
 import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.entity.handler.EntityHandler;
+import dev.queuejob.entity.store.EntityJobStore;
 import dev.queuejob.handler.JobMethod;
 import dev.queuejob.handler.MethodJobHandler;
 import dev.queuejob.store.JobStore;
@@ -50,7 +52,13 @@ final class HandledQueues implements QueueSource {
 		registry.named(method.queue());
 		JobStore store = backends.destinationOf(method.queue()).store();
 		JobHandler handler = new MethodJobHandler(method, beans, codec);
-		HandlerTransactions transactions = method.annotation().transactional() ? transactions(method, store) : null;
+		boolean transactional = method.annotation().transactional();
+		if (store instanceof EntityJobStore rows) {
+			EntityHandler ofRows = beans.getBean(EntityQueues.class).handlerOf(method, rows, handler);
+			handler = ofRows;
+			transactional |= ofRows.loadsEntities();
+		}
+		HandlerTransactions transactions = transactional ? transactions(method, store) : null;
 		try {
 			PolicyLayers layers = new PolicyLayers(method.queue(), layerOf(method.annotation()), settings);
 			QueuePolicy policy = layers.resolve(

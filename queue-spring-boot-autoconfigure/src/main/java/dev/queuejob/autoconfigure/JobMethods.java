@@ -73,8 +73,12 @@ final class JobMethods implements BeanFactoryPostProcessor, SmartInitializingSin
 		return methods.values();
 	}
 
+	Optional<JobMethod> of(String queue) {
+		return Optional.ofNullable(methods.get(queue));
+	}
+
 	Optional<ResolvableType> payloadTypeOf(String queue) {
-		return Optional.ofNullable(methods.get(queue)).map(JobMethod::payloadType);
+		return of(queue).map(JobMethod::payloadType);
 	}
 
 }

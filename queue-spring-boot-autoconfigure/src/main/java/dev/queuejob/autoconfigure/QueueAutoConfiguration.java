@@ -43,9 +43,15 @@ public final class QueueAutoConfiguration {
 	}
 
 	@Bean
-	Backends queueBackends(ObjectProvider<AvailableBackend> available, Settings settings,
+	EntityQueues queueEntityQueues(JobMethods methods, Settings settings, BeanFactory beans) {
+		return new EntityQueues(methods, settings, beans);
+	}
+
+	@Bean
+	Backends queueBackends(ObjectProvider<AvailableBackend> available, EntityQueues entities, Settings settings,
 			ObjectProvider<EnqueueListener> listener) {
-		return new Backends(available.stream().toList(), settings, listener.getIfAvailable(() -> EnqueueListener.NONE));
+		return new Backends(available.stream().toList(), entities, settings,
+				listener.getIfAvailable(() -> EnqueueListener.NONE));
 	}
 
 	@Bean

@@ -1,0 +1,116 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+import dev.queuejob.QueueJob;
+import dev.queuejob.entity.EntityQueue;
+import dev.queuejob.entity.handler.EntityHandler;
+import dev.queuejob.entity.mapping.JobMapping;
+import dev.queuejob.entity.store.EntityJobStore;
+import dev.queuejob.handler.BeanMethod;
+import dev.queuejob.handler.JobMethod;
+import dev.queuejob.store.JobStore;
+import dev.queuejob.worker.JobHandler;
+
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+
+/** Gives each {@link EntityQueue} method its store and its handler. */
+final class EntityQueues {
+
+	private final JobMethods methods;
+
+	private final Settings settings;
+
+	private final BeanFactory beans;
+
+	private final Map<String, EntityQueue> declarations = new ConcurrentHashMap<>();
+
+	EntityQueues(JobMethods methods, Settings settings, BeanFactory beans) {
+		this.methods = methods;
+		this.settings = settings;
+		this.beans = beans;
+	}
+
+	static void refuseStrayAnnotations(ConfigurableListableBeanFactory beans) {
+		for (BeanMethod target : BeanMethod.annotatedWith(EntityQueue.class, beans)) {
+			if (!AnnotatedElementUtils.hasAnnotation(target.method(), QueueJob.class)) {
+				throw target.mistake("has @EntityQueue but no @QueueJob", "Add @QueueJob with the queue's name.");
+			}
+		}
+	}
+
+	Optional<EntityQueue> declarationOf(String queue) {
+		return Optional.ofNullable(declarations.computeIfAbsent(queue, (name) -> methods.of(name)
+			.map((method) -> AnnotatedElementUtils.findMergedAnnotation(method.target().method(), EntityQueue.class))
+			.orElse(null)));
+	}
+
+	/** Returns the store of a queue, if its handler here takes rows. */
+	Optional<JobStore> storeOf(String queue) {
+		return declarationOf(queue)
+			.map((declaration) -> beans.getBeanProvider(EntityJobStore.class).getIfAvailable(() -> {
+				throw methods.of(queue)
+					.orElseThrow()
+					.target()
+					.mistake("has @EntityQueue, but the application has no Hibernate with a DataSource",
+							"Add spring-boot-starter-data-jpa and a database driver.");
+			}));
+	}
+
+	/**
+	 * Checks an entity queue's method, table and settings.
+	 * @param call calls the method with a batch's payloads
+	 */
+	EntityHandler handlerOf(JobMethod method, EntityJobStore store, JobHandler call) {
+		JobMapping mapping = store.mappingOf(method.queue());
+		checkSettings(method);
+		checkOnlyQueue(method, mapping, store);
+		EntityHandler handler = new EntityHandler(method, mapping, call);
+		if (handler.loadsEntities()) {
+			checkTransactions(method, mapping, store);
+		}
+		return handler;
+	}
+
+	private void checkSettings(JobMethod method) {
+		QueueSettings own = settings.ofQueue(method.queue());
+		if (own.backend() != null && own.backend() != Backend.JPA) {
+			throw method.target()
+				.mistake("takes its jobs from a table, so they cannot be in " + own.backend(),
+						"Remove queue.queues." + method.queue() + ".backend.");
+		}
+		if (own.retention().maxAge() != null || own.retention().maxJobs() != null) {
+			throw method.target()
+				.mistake("takes its jobs from rows, which keep them for as long as they exist",
+						"Remove queue.queues." + method.queue() + ".retention.");
+		}
+	}
+
+	private void checkOnlyQueue(JobMethod method, JobMapping mapping, EntityJobStore store) {
+		for (JobMethod other : methods.all()) {
+			if (!other.queue().equals(method.queue()) && declarationOf(other.queue()).isPresent()
+					&& mapping.overlaps(store.mappingOf(other.queue()))) {
+				throw method.target()
+					.mistake("takes the jobs of " + mapping + ", and so does " + other.target(),
+							"Give the entity an EntityJob for each queue.");
+			}
+		}
+	}
+
+	private void checkTransactions(JobMethod method, JobMapping mapping, EntityJobStore store) {
+		Boolean shared = beans.getBean(HandlerTransactions.class)
+			.operations(false)
+			.execute((status) -> mapping.currentEntityManager().isPresent() && store.joinsCurrentTransaction());
+		if (!Boolean.TRUE.equals(shared)) {
+			throw method.target()
+				.mistake("takes an entity, but the transaction manager does not cover both that entity and its job",
+						"Set queue.jpa.transaction-manager to the entity's JpaTransactionManager, "
+								+ "and queue.jpa.data-source to its data source.");
+		}
+	}
+
+}

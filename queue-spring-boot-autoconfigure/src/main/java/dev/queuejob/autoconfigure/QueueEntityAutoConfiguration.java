@@ -1,0 +1,67 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.function.Supplier;
+
+import dev.queuejob.entity.EntityJobs;
+import dev.queuejob.entity.mapping.PersistenceUnits;
+import dev.queuejob.entity.store.EntityJobStore;
+import dev.queuejob.entity.store.EntityTables;
+import dev.queuejob.entity.store.RowRequests;
+import dev.queuejob.store.Signals;
+import dev.queuejob.store.jdbc.Database;
+import dev.queuejob.store.jdbc.JdbcJobStore;
+import jakarta.persistence.EntityManagerFactory;
+import org.hibernate.SessionFactory;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Lazy;
+import org.springframework.orm.jpa.EntityManagerHolder;
+
+/**
+ * Offers entity queues to an application that has Hibernate. Nothing here touches the
+ * database unless an entity has a job.
+ */
+@AutoConfiguration(after = QueueJpaAutoConfiguration.class)
+@ConditionalOnClass({ SessionFactory.class, EntityManagerHolder.class })
+@ConditionalOnBean(QueueJpaAutoConfiguration.class)
+public final class QueueEntityAutoConfiguration {
+
+	private final PersistenceUnits units;
+
+	private final EntityTables tables;
+
+	private final Supplier<Signals> signals;
+
+	QueueEntityAutoConfiguration(ObjectProvider<EntityManagerFactory> factories, ObjectProvider<Database> database,
+			ObjectProvider<JdbcJobStore> jobTable) {
+		this.units = new PersistenceUnits(factories::stream);
+		this.tables = new EntityTables(units, database::getObject);
+		this.signals = () -> jobTable.getObject().signals();
+	}
+
+	@Bean
+	EntityJobs queueEntityJobs() {
+		return new RowRequests(tables, signals);
+	}
+
+	@Bean
+	@Lazy
+	EntityJobStore queueEntityJobStore(JdbcJobStore jobTable, EntityQueues queues) {
+		return new EntityJobStore(jobTable, tables, (queue) -> queues.declarationOf(queue).orElseThrow());
+	}
+
+	@Bean
+	SmartInitializingSingleton queueEntityStartUp(ConfigurableListableBeanFactory beans) {
+		return () -> {
+			EntityQueues.refuseStrayAnnotations(beans);
+			units.wakeWorkersThrough(signals);
+		};
+	}
+
+}

@@ -1,0 +1,130 @@
+package dev.queuejob.entity.store;
+
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+import dev.queuejob.store.Claim;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.Outlook;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.store.Signals;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.store.Wakeups;
+
+/**
+ * A worker's line to its entities' tables. All of it runs on the reserved connections.
+ */
+final class EntityFeed implements JobFeed {
+
+	private final Map<String, Source> sources = new HashMap<>();
+
+	private final Signals signals;
+
+	private final Wakeups wakeups;
+
+	private final Wakeups relay = new Relay();
+
+	EntityFeed(Function<String, JobTable> tables, Signals signals, List<Subscription> subscriptions, Wakeups wakeups) {
+		this.signals = signals;
+		this.wakeups = wakeups;
+		for (Subscription subscription : subscriptions) {
+			JobTable table = tables.apply(subscription.queue());
+			sources.put(subscription.queue(),
+					new Source(subscription, table.mapping().channel(), new RowSurvey(table, subscription),
+							new RowClaims(table, subscription, wakeups), new RowLeases(table, signals)));
+		}
+		signals.add(relay);
+	}
+
+	@Override
+	public Map<String, Outlook> survey(boolean judgeLeases) {
+		Map<String, Outlook> outlooks = new HashMap<>();
+		sources.forEach(
+				(queue, source) -> outlooks.put(queue, source.survey().take(judgeLeases, source.claims().untilHead())));
+		return outlooks;
+	}
+
+	@Override
+	public Claim claim(String queue, int maxJobs, int maxBytes) {
+		return source(queue).claims().claim(maxJobs, maxBytes);
+	}
+
+	@Override
+	public List<Standing> renew(List<Delivery> deliveries) {
+		return byQueue(deliveries, Delivery::queue,
+				(source, own) -> source.leases().renew(own, source.subscription().lease()));
+	}
+
+	@Override
+	public List<Settled> settle(List<Settlement> settlements) {
+		return byQueue(settlements, (settlement) -> settlement.delivery().queue(), (source, own) -> {
+			List<Settled> answers = source.leases().settle(own);
+			letGo(source.subscription().queue());
+			return answers;
+		});
+	}
+
+	/** Follows up jobs that no longer run, since they may have held permits. */
+	void letGo(String queue) {
+		if (source(queue).subscription().globalConcurrency() != null) {
+			wakeups.ready(queue);
+		}
+	}
+
+	/** Deals with each queue's items together, and returns the answers in their order. */
+	private <T, A> List<A> byQueue(List<T> items, Function<T, String> queueOf,
+			BiFunction<Source, List<T>, List<A>> work) {
+		Map<String, Iterator<A>> answers = new HashMap<>();
+		items.stream()
+			.collect(Collectors.groupingBy(queueOf))
+			.forEach((queue, own) -> answers.put(queue, work.apply(source(queue), own).iterator()));
+		return items.stream().map((item) -> Objects.requireNonNull(answers.get(queueOf.apply(item))).next()).toList();
+	}
+
+	private Source source(String queue) {
+		return Objects.requireNonNull(sources.get(queue));
+	}
+
+	@Override
+	public void close() {
+		signals.remove(relay);
+	}
+
+	private record Source(Subscription subscription, String channel, RowSurvey survey, RowClaims claims,
+			RowLeases leases) {
+	}
+
+	/**
+	 * Passes on the wake-ups that name one of these queues, or the channel of its rows.
+	 */
+	private final class Relay implements Wakeups {
+
+		@Override
+		public void ready(String name) {
+			relay(name, wakeups::ready);
+		}
+
+		@Override
+		public void changed(String name) {
+			relay(name, wakeups::changed);
+		}
+
+		private void relay(String name, Consumer<String> wakeup) {
+			sources.forEach((queue, source) -> {
+				if (name.equals(queue) || name.equals(source.channel())) {
+					wakeup.accept(queue);
+				}
+			});
+		}
+
+	}
+
+}

@@ -1,0 +1,151 @@
+package dev.queuejob.entity.store;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+import dev.queuejob.entity.mapping.JobColumn;
+import dev.queuejob.entity.mapping.JobMapping;
+import dev.queuejob.store.jdbc.Database;
+import dev.queuejob.store.jdbc.SqlSession;
+import dev.queuejob.support.QueueSetupException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.core.NestedExceptionUtils;
+import org.springframework.dao.DataAccessException;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.TransientDataAccessException;
+import org.springframework.util.StringUtils;
+
+/** Checks that a table is fit to be a queue, and says how to make it so if it is not. */
+final class Inspection {
+
+	private static final Logger logger = LoggerFactory.getLogger(Inspection.class);
+
+	private final Database shared;
+
+	private final JobMapping mapping;
+
+	private final Database database;
+
+	private final Migration migration;
+
+	Inspection(Database shared, JobMapping mapping) {
+		this.shared = shared;
+		this.mapping = mapping;
+		this.database = shared.withStatementsOf(JobTable.class, new TableNames(mapping, "", ""));
+		this.migration = new Migration(mapping, shared.dialect());
+	}
+
+	/**
+	 * Returns the table, ready for use.
+	 * @param runIf which rows qualify, or an empty string for all
+	 */
+	JobTable open(String runIf) {
+		Shape shape = attempt(database, (sql) -> sql.extract("no-rows", sql.parameters(), Inspection::shape),
+				"The table " + mapping.table() + " of " + mapping + " cannot be read",
+				"Create it, or set queue.jpa.data-source to the data source that holds it.");
+		checkColumns(shape);
+		Database statements = shared.withStatementsOf(JobTable.class, new TableNames(mapping, runIf, indexHint(shape)));
+		attempt(statements, (sql) -> sql.query("try-conditions", sql.parameters(), (row, number) -> true),
+				"The rows of " + mapping + " cannot be selected"
+						+ (runIf.isBlank() ? "" : " with runIf = \"" + runIf + "\""),
+				"Write runIf, and any @SQLRestriction, in plain SQL on the columns of " + mapping.table()
+						+ ", which needs a primary key.");
+		boolean unicode = database
+			.read((sql) -> sql.first("takes-unicode", sql.parameters(), (row, number) -> row.getBoolean(1)))
+			.orElseThrow();
+		return new JobTable(mapping, statements, !runIf.isBlank() || !mapping.restrictions().isEmpty(), unicode);
+	}
+
+	private static Shape shape(ResultSet rows) throws SQLException {
+		ResultSetMetaData columns = rows.getMetaData();
+		Map<String, String> types = new HashMap<>();
+		for (int i = 1; i <= columns.getColumnCount(); i++) {
+			types.put(Migration.bare(columns.getColumnName(i)), columns.getColumnTypeName(i).toLowerCase(Locale.ROOT));
+		}
+		String schema = StringUtils.hasLength(columns.getSchemaName(1)) ? columns.getSchemaName(1)
+				: columns.getCatalogName(1);
+		return new Shape(schema, columns.getTableName(1), types);
+	}
+
+	private void checkColumns(Shape shape) {
+		List<JobColumn> missing = Stream.of(JobColumn.values())
+			.filter((column) -> !shape.types().containsKey(bare(column)))
+			.toList();
+		if (!missing.isEmpty()) {
+			throw new QueueSetupException(
+					"The table " + mapping.table() + " lacks the columns "
+							+ missing.stream().map(mapping::column).toList() + " of " + mapping + ".",
+					"Add this to your migrations. It is plain SQL and a Liquibase changelog, and queues no existing row.\n\n"
+							+ migration.changelog(missing, findIndex(shape).isEmpty()));
+		}
+		// Any other type would shift with the time zone of each session.
+		String expected = switch (database.dialect()) {
+			case POSTGRESQL -> "timestamptz";
+			case MYSQL -> "datetime|timestamp";
+			case H2 -> "timestamp with time zone";
+		};
+		for (JobColumn column : List.of(JobColumn.DUE_AT, JobColumn.LEASE_UNTIL)) {
+			String type = shape.types().getOrDefault(bare(column), "");
+			if (!type.matches(expected)) {
+				throw new QueueSetupException("The column " + mapping.column(column) + " of " + mapping.table()
+						+ " has the type " + type + ".", "Change it to " + migration.typeOf(column) + ".");
+			}
+		}
+	}
+
+	private String indexHint(Shape shape) {
+		Optional<String> index = findIndex(shape);
+		if (index.isEmpty()) {
+			logger.warn("The jobs of {} have no index, so each claim reads the whole table. Add one:\n{}", mapping,
+					migration.index());
+		}
+		return index.map((name) -> switch (database.dialect()) {
+			case POSTGRESQL -> "";
+			case MYSQL -> "force index (`" + name.replace("`", "``") + "`)";
+			case H2 -> "use index (\"" + name.replace("\"", "\"\"") + "\")";
+		}).orElse("");
+	}
+
+	private Optional<String> findIndex(Shape shape) {
+		return database.read((sql) -> sql.first("find-index",
+				sql.parameters()
+					.with("qualified", mapping.table())
+					.with("schema", shape.schema())
+					.with("table", shape.table())
+					.with("first", bare(JobColumn.STATUS))
+					.with("second", bare(JobColumn.DUE_AT)),
+				(row, number) -> row.getString(1)));
+	}
+
+	private String bare(JobColumn column) {
+		return Migration.bare(mapping.column(column));
+	}
+
+	private static <T> T attempt(Database database, Function<SqlSession, T> query, String problem, String action) {
+		try {
+			return database.read(query);
+		}
+		catch (DataAccessResourceFailureException | TransientDataAccessException ex) {
+			throw ex;
+		}
+		catch (DataAccessException | IllegalArgumentException ex) {
+			throw new QueueSetupException(problem + ": " + NestedExceptionUtils.getMostSpecificCause(ex).getMessage(),
+					action, ex);
+		}
+	}
+
+	/** A table as the database names it, with the type of each column. */
+	private record Shape(String schema, String table, Map<String, String> types) {
+	}
+
+}

@@ -1,0 +1,156 @@
+package dev.queuejob.entity.store;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+import dev.queuejob.JobError;
+import dev.queuejob.entity.mapping.RowKey;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.Outcome;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.store.Signal;
+import dev.queuejob.store.Signals;
+import dev.queuejob.store.jdbc.SqlSession;
+import dev.queuejob.support.Micros;
+
+/**
+ * What the holder of a claim does to its rows: renew them, and write their outcomes. The
+ * application may keep any of them locked, so the worker's connections never wait for
+ * one.
+ */
+final class RowLeases {
+
+	private final JobTable table;
+
+	private final Signals signals;
+
+	RowLeases(JobTable table, Signals signals) {
+		this.table = table;
+		this.signals = signals;
+	}
+
+	List<JobFeed.Standing> renew(List<Delivery> deliveries, Duration lease) {
+		return table.database().onOwn((sql) -> sql.atomically(() -> {
+			Map<String, JobRow> rows = table.select(sql, "lock-free-rows", RowReceipt.keysOf(deliveries));
+			table.update(sql, "renew-rows", sql.parameters().with("lease", Micros.of(lease)),
+					RowReceipt.keysOf(deliveries.stream().filter((delivery) -> isHeld(rows, delivery)).toList()));
+			rows.putAll(readOthers(sql, rows, deliveries));
+			return deliveries.stream().map((delivery) -> standing(rows, delivery)).toList();
+		}));
+	}
+
+	/** A deleted row is no reason to interrupt: its own handler may have deleted it. */
+	private static JobFeed.Standing standing(Map<String, JobRow> rows, Delivery delivery) {
+		JobRow row = rows.get(delivery.id());
+		if (row == null) {
+			return JobFeed.Standing.HELD;
+		}
+		if (!isHeld(rows, delivery)) {
+			return JobFeed.Standing.LOST;
+		}
+		return (row.requested() == JobRow.Request.STOP) ? JobFeed.Standing.STOP_REQUESTED : JobFeed.Standing.HELD;
+	}
+
+	List<JobFeed.Settled> settle(List<Settlement> settlements) {
+		List<Delivery> deliveries = settlements.stream().map(Settlement::delivery).toList();
+		Set<Signal> news = new HashSet<>();
+		List<JobFeed.Settled> answers = table.database().onOwn((sql) -> sql.atomically(() -> {
+			Map<String, JobRow> free = table.select(sql, "lock-free-rows", RowReceipt.keysOf(deliveries));
+			news.addAll(write(sql, free, settlements));
+			Map<String, JobRow> others = readOthers(sql, free, deliveries);
+			return settlements.stream().map((settlement) -> answer(free, others, settlement)).toList();
+		}));
+		news.forEach(signals::send);
+		return answers;
+	}
+
+	/** Plain successes take one statement between them. */
+	private Set<Signal> write(SqlSession sql, Map<String, JobRow> locked, List<Settlement> settlements) {
+		List<RowKey> succeeded = new ArrayList<>();
+		List<JobRow> changed = new ArrayList<>();
+		for (Settlement settlement : settlements) {
+			JobRow row = locked.get(settlement.delivery().id());
+			if (row == null || !isHeld(locked, settlement.delivery())) {
+				continue;
+			}
+			if (settlement.outcome() instanceof Outcome.Done && row.requested() == null) {
+				succeeded.add(row.key());
+			}
+			else {
+				changed.add(withError(row, settlement.outcome()).settle(settlement.outcome()));
+			}
+		}
+		table.update(sql, "succeed-rows", sql.parameters(), succeeded);
+		table.write(sql, changed);
+		return table.newsOf(changed);
+	}
+
+	private JobRow withError(JobRow row, Outcome outcome) {
+		List<JobError> errors = List.of();
+		if (outcome instanceof Outcome.Retry retry) {
+			errors = retry.errors();
+		}
+		else if (outcome instanceof Outcome.Dead dead) {
+			errors = dead.errors();
+		}
+		return errors.isEmpty() ? row : row.withLastError(LastError.write(errors.get(0), table.unicode()));
+	}
+
+	private static JobFeed.Settled answer(Map<String, JobRow> free, Map<String, JobRow> others, Settlement settlement) {
+		Delivery delivery = settlement.delivery();
+		JobRow row = free.getOrDefault(delivery.id(), others.get(delivery.id()));
+		if (row == null) {
+			// The job of a deleted row ends quietly, but must not be announced as dead.
+			return (settlement.outcome() instanceof Outcome.Dead) ? JobFeed.Settled.LOST : JobFeed.Settled.SAVED;
+		}
+		if (isHeld(others, delivery)) {
+			return JobFeed.Settled.LOCKED;
+		}
+		return row.wasGivenTo(RowReceipt.of(delivery).claim()) ? JobFeed.Settled.SAVED : JobFeed.Settled.LOST;
+	}
+
+	/**
+	 * Marks jobs as succeeded in the caller's transaction, and returns whether every
+	 * claim still held.
+	 */
+	boolean complete(List<Delivery> deliveries) {
+		if (deliveries.size() == 1 && completePlainly(RowReceipt.of(deliveries.get(0)))) {
+			return true;
+		}
+		Map<String, JobRow> rows = table.database().write((sql) -> {
+			Map<String, JobRow> locked = table.select(sql, "lock-rows-of-run", RowReceipt.keysOf(deliveries));
+			Set<Signal> news = write(sql, locked,
+					deliveries.stream().map((delivery) -> new Settlement(delivery, Outcome.DONE)).toList());
+			table.database().whenCommitted(() -> news.forEach(signals::send));
+			return locked;
+		});
+		if (rows.size() < deliveries.size()) {
+			// A row that is gone here but still held outside was deleted by this run.
+			rows.putAll(table.database().onOwn((sql) -> readOthers(sql, rows, deliveries)));
+		}
+		return deliveries.stream().allMatch((delivery) -> isHeld(rows, delivery));
+	}
+
+	private boolean completePlainly(RowReceipt receipt) {
+		return table.database()
+			.write((sql) -> sql.update("succeed-if-held",
+					table.withKey(sql.parameters().with("claim", receipt.claim()), receipt.key()))) == 1;
+	}
+
+	/** Reads, without locking them, the rows that are not among those already read. */
+	private Map<String, JobRow> readOthers(SqlSession sql, Map<String, JobRow> read, List<Delivery> deliveries) {
+		return table.select(sql, "read-rows",
+				RowReceipt.keysOf(deliveries.stream().filter((delivery) -> !read.containsKey(delivery.id())).toList()));
+	}
+
+	private static boolean isHeld(Map<String, JobRow> rows, Delivery delivery) {
+		JobRow row = rows.get(delivery.id());
+		return row != null && row.isHeldBy(RowReceipt.of(delivery).claim());
+	}
+
+}

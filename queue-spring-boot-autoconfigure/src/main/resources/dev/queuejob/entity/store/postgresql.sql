@@ -1,0 +1,34 @@
+-- PostgreSQL's spelling of the fragments for an application's table.
+
+-- name: time-of
+(timestamptz 'epoch' + cast(
+
+-- name: end-time
+as bigint) * interval '1 microsecond')
+
+-- name: clock-time
+statement_timestamp()
+
+-- name: micros-of
+cast(date_part('epoch',
+
+-- name: end-micros
+) * 1000000 as bigint)
+
+-- name: lock
+-- The stronger lock would conflict with every insert of a row that refers to this one.
+for no key update
+
+-- name: pick
+${lock} skip locked
+
+-- name: takes-unicode
+select current_setting('server_encoding') in ('UTF8', 'SQL_ASCII')
+
+-- name: find-index
+select cast(cast(i.indexrelid as regclass) as text)
+from pg_index i
+join pg_attribute a on a.attrelid = i.indrelid and a.attnum = i.indkey[0]
+join pg_attribute b on b.attrelid = i.indrelid and b.attnum = i.indkey[1]
+where i.indrelid = cast(cast(:qualified as text) as regclass) and i.indisvalid
+  and lower(a.attname) = :first and lower(b.attname) = :second

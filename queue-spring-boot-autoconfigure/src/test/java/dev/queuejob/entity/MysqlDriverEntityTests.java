@@ -1,0 +1,30 @@
+package dev.queuejob.entity;
+
+import dev.queuejob.testing.SqlBackend;
+import org.junit.jupiter.api.Nested;
+
+/**
+ * Entity queues through MySQL's driver. It takes MariaDB for MySQL 5.5 and sends it whole
+ * seconds, so delays are not tested here.
+ */
+class MysqlDriverEntityTests {
+
+	@Nested
+	class Mappings extends ShapesContract {
+
+		Mappings() {
+			super(SqlBackend::mysqlDriver);
+		}
+
+	}
+
+	@Nested
+	class Running extends RunningContract {
+
+		Running() {
+			super(SqlBackend::mysqlDriver);
+		}
+
+	}
+
+}

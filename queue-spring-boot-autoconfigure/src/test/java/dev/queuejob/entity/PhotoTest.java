@@ -1,0 +1,64 @@
+package dev.queuejob.entity;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobState;
+import dev.queuejob.testing.TestBackend;
+import dev.queuejob.testing.TestNode;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+
+import static org.awaitility.Awaitility.await;
+
+/** Gives each test an empty table of photos, in an application that handles them. */
+abstract class PhotoTest extends EntityTest {
+
+	protected final PhotoHandlers handlers = new PhotoHandlers();
+
+	private final String[] properties;
+
+	protected JobQueue<?> classify;
+
+	protected JobQueue<?> resize;
+
+	protected CountDownLatch release;
+
+	PhotoTest(Supplier<? extends TestBackend> databases, String... properties) {
+		super(databases);
+		this.properties = properties;
+	}
+
+	@BeforeAll
+	void startTheApplication() {
+		share(new TestNode(backend())
+			.properties("queue.defaults.retry.backoff=10ms", "queue.worker.shutdown-timeout=3s")
+			.properties(properties)
+			.beans(EntityBackend.entities(Photo.class), handlers));
+		classify = queue("classify");
+		resize = queue("resize");
+	}
+
+	@BeforeEach
+	void startAfresh() {
+		jdbc.sql("delete from photo").update();
+		handlers.reset();
+		release = new CountDownLatch(1);
+		closeLater(release::countDown);
+	}
+
+	protected Photo reload(Photo photo) {
+		return entities.find(Photo.class, photo.id);
+	}
+
+	protected void awaitRuns(int count) {
+		await().until(() -> handlers.runs.size() >= count);
+	}
+
+	protected static JobInfo awaitState(JobQueue<?> queue, Photo photo, JobState state) {
+		return awaitState(queue, photo.id.toString(), state);
+	}
+
+}

@@ -1,0 +1,67 @@
+package dev.queuejob.entity.store;
+
+import java.time.Duration;
+import java.util.List;
+
+import dev.queuejob.JobState;
+import dev.queuejob.entity.mapping.RowKey;
+import dev.queuejob.store.Outcome;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+class JobRowTests {
+
+	private static final long NOW = 1000;
+
+	private static final long CLAIM = 42;
+
+	@Provide
+	Arbitrary<JobRow> running() {
+		return Arbitraries.integers()
+			.between(1, 20)
+			.flatMap((attempt) -> Arbitraries.of(JobRow.Request.class)
+				.injectNull(0.4)
+				.map((request) -> new JobRow(new RowKey("1", List.of(1)), JobState.RUNNING, NOW - 5, attempt, 1, CLAIM,
+						request, null, false, NOW)));
+	}
+
+	@Provide
+	Arbitrary<Outcome> outcomes() {
+		return Arbitraries.of(Outcome.DONE, Outcome.HAND_BACK, new Outcome.Dead(List.of()),
+				new Outcome.Release(Duration.ofSeconds(1)), new Outcome.Retry(Duration.ofSeconds(1), List.of()));
+	}
+
+	@Property(seed = "1")
+	void aRequestOutlivesAnyEndOfTheRun(@ForAll("running") JobRow row, @ForAll("outcomes") Outcome outcome) {
+		assertThat(row.requestRun().isHeldBy(CLAIM)).isTrue();
+		assertThat(List.of(row.requestRun().settle(outcome), row.requestRun().lapse()))
+			.allMatch((next) -> next.state() == JobState.READY && next.attempt() == 0 && next.requested() == null);
+	}
+
+	@Property(seed = "1")
+	void aCancelledRunIsNeverFollowedByAnother(@ForAll("running") JobRow row, @ForAll("outcomes") Outcome outcome) {
+		assertThat(List.of(row.cancel().settle(outcome), row.cancel().lapse()))
+			.allMatch((next) -> next.state().isFinished());
+	}
+
+	@Property(seed = "1")
+	void aSettledRowKnowsItsClaimAndALapsedOneDoesNot(@ForAll("running") JobRow row,
+			@ForAll("outcomes") Outcome outcome) {
+		assertThat(row.settle(outcome)).matches((next) -> next.wasGivenTo(CLAIM) && !next.isHeldBy(CLAIM));
+		assertThat(row.lapse()).matches((next) -> !next.wasGivenTo(CLAIM) && next.crashes() == 2);
+	}
+
+	@Property(seed = "1")
+	void onlyAReleaseGivesTheAttemptBack(@ForAll("running") JobRow row, @ForAll("outcomes") Outcome outcome) {
+		Assume.that(row.requested() == null);
+		assertThat(row.settle(outcome).attempt())
+			.isEqualTo(row.attempt() - ((outcome instanceof Outcome.Release) ? 1 : 0));
+	}
+
+}
