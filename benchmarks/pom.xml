@@ -47,6 +47,12 @@
 			<artifactId>redisson</artifactId>
 			<version>4.8.0</version>
 		</dependency>
+		<dependency>
+			<!-- LGPL, so only ever a dependency of the benchmarks. -->
+			<groupId>org.jobrunr</groupId>
+			<artifactId>jobrunr</artifactId>
+			<version>9.0.1</version>
+		</dependency>
 	</dependencies>
 
 	<build>

@@ -1,5 +1,8 @@
 package dev.queuejob.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,14 +15,15 @@ import org.springframework.util.Assert;
 public final class Benchmarks {
 
 	static final List<Scenario> SCENARIOS = Stream
-		.of(SqlScenarios.all(), RedisScenarios.all(), OperationsScenarios.all())
+		.of(SqlScenarios.all(), RedisScenarios.all(), OperationsScenarios.all(), FeatureScenarios.all(),
+				ScaleScenarios.all())
 		.flatMap(List::stream)
 		.toList();
 
 	private Benchmarks() {
 	}
 
-	public static void main(String[] arguments) {
+	public static void main(String[] arguments) throws IOException {
 		SimpleCommandLinePropertySource options = new SimpleCommandLinePropertySource(arguments);
 		List<String> prefixes = Stream.of(arguments).filter((argument) -> !argument.startsWith("--")).toList();
 		List<Scenario> chosen = SCENARIOS.stream()
@@ -52,6 +56,7 @@ public final class Benchmarks {
 			}
 		}
 		System.out.println(results.table());
+		Files.writeString(Path.of("target", "drain.svg"), Chart.of(results.drains()));
 	}
 
 }

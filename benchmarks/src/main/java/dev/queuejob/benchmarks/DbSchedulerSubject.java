@@ -25,7 +25,7 @@ final class DbSchedulerSubject implements Subject {
 
 	private final SqlSandbox sandbox;
 
-	private final HikariDataSource pool = new HikariDataSource();
+	private final HikariDataSource pool;
 
 	private final OneTimeTask<Payload> task;
 
@@ -41,9 +41,7 @@ final class DbSchedulerSubject implements Subject {
 	DbSchedulerSubject(SqlSandbox sandbox) {
 		this.sandbox = sandbox;
 		createTable();
-		pool.setJdbcUrl(sandbox.url());
-		pool.setUsername(sandbox.user());
-		pool.setMaximumPoolSize(SqlSandbox.POOL_SIZE);
+		this.pool = sandbox.pool();
 		this.task = Tasks.oneTime("bench", Payload.class)
 			.execute((instance, context) -> handler.accept(instance.getData()));
 		this.client = SchedulerClient.Builder.create(pool, task)

@@ -32,6 +32,22 @@ final class Results {
 		return table.toString();
 	}
 
+	/**
+	 * Returns the medians of the scenarios that are named {@code <server>/drain}, by
+	 * title and contender.
+	 */
+	Map<String, Map<String, Double>> drains() {
+		Map<String, Map<String, Double>> drains = new LinkedHashMap<>();
+		rows.forEach((row, contenders) -> {
+			if (row.scenario().matches("[a-z]+/drain.*")) {
+				contenders.forEach((contender, figures) -> drains
+					.computeIfAbsent(row.scenario() + ", " + row.unit(), (title) -> new LinkedHashMap<>())
+					.put(contender, median(figures)));
+			}
+		});
+		return drains;
+	}
+
 	static String describe(Map<String, Double> figures) {
 		return figures.entrySet()
 			.stream()

@@ -2,6 +2,8 @@ package dev.queuejob.benchmarks;
 
 import java.util.Map;
 
+import com.zaxxer.hikari.HikariDataSource;
+
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
@@ -36,6 +38,15 @@ record SqlSandbox(String name, String url, String user) implements Sandbox {
 
 	JdbcClient jdbc() {
 		return JdbcClient.create(new DriverManagerDataSource(url, user, ""));
+	}
+
+	/** Returns a pool for a peer, of the size that Queue gets. */
+	HikariDataSource pool() {
+		HikariDataSource pool = new HikariDataSource();
+		pool.setJdbcUrl(url);
+		pool.setUsername(user);
+		pool.setMaximumPoolSize(POOL_SIZE);
+		return pool;
 	}
 
 	void execute(String sql) {

@@ -18,8 +18,10 @@ final class SqlScenarios {
 
 	static List<Scenario> all() {
 		return List.of(
-				drain("postgresql", SqlSandbox::postgresql, 300_000, 100_000).with(GRAPHILE,
-						() -> graphile("drain", 300_000)),
+				drain("postgresql", SqlSandbox::postgresql, 300_000, 100_000)
+					.with(GRAPHILE, () -> graphile("drain", 300_000))
+					.with("JobRunr", SqlSandbox::postgresql, JobRunrSubject::new,
+							(subject) -> Work.drain(subject, 6000, 15_000)),
 				enqueue("postgresql", SqlSandbox::postgresql),
 				Scenario.named("postgresql/pickup")
 					.with(QUEUE, SqlSandbox::postgresql, QueueSubject::new,

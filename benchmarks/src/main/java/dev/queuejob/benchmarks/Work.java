@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -74,6 +75,26 @@ final class Work {
 		for (int from = 0; from < jobs; from += BULK) {
 			subject.enqueueAll(Payload.range(from, Math.min(from + BULK, jobs)));
 		}
+	}
+
+	/**
+	 * Lets producers and workers run together for some seconds, and returns the jobs a
+	 * second until the last has run.
+	 * @param enqueue adds jobs, and returns how many
+	 */
+	static double stream(Subject subject, int producers, IntSupplier enqueue) {
+		LongAdder sent = new LongAdder();
+		LongAdder ran = new LongAdder();
+		subject.startWorkers((payload) -> ran.increment());
+		double rate = 0;
+		for (int seconds : List.of(4, 6)) {
+			long start = System.nanoTime();
+			long before = ran.sum();
+			callsPerSecond(producers, Duration.ofSeconds(seconds), () -> sent.add(enqueue.getAsInt()));
+			until(() -> ran.sum() == sent.sum());
+			rate = perSecond(ran.sum() - before, start);
+		}
+		return rate;
 	}
 
 	/** Times single calls from 1 and from 16 threads, and bulk calls of 1,000. */

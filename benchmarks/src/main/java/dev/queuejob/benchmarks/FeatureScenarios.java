@@ -1,0 +1,232 @@
+package dev.queuejob.benchmarks;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+import dev.queuejob.JobContext;
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobRequest;
+import dev.queuejob.JobState;
+import dev.queuejob.PermanentJobException;
+import dev.queuejob.QueueJob;
+
+import org.springframework.orm.jpa.JpaTransactionManager;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.util.Assert;
+
+/**
+ * Each feature through the interface that applications call, beside plain jobs in the
+ * same process. The first figure of each scenario is the plain one.
+ */
+final class FeatureScenarios {
+
+	private static final int JOBS = 10_000;
+
+	private static final String WITH_HIBERNATE = "spring.autoconfigure.exclude=";
+
+	private final Supplier<? extends Sandbox> sandboxes;
+
+	private final Map<String, Double> figures = new LinkedHashMap<>();
+
+	private FeatureScenarios(Supplier<? extends Sandbox> sandboxes) {
+		this.sandboxes = sandboxes;
+	}
+
+	static List<Scenario> all() {
+		List<Scenario> scenarios = new ArrayList<>();
+		new TreeMap<String, Supplier<? extends Sandbox>>(Map.of("postgresql", SqlSandbox::postgresql, "mariadb",
+				SqlSandbox::mariadb, "redis", RedisSandbox::new))
+			.forEach((server, sandboxes) -> {
+				scenarios.add(Scenario.named("features/" + server + "/runs")
+					.with("Queue", () -> new FeatureScenarios(sandboxes).runs()));
+				scenarios.add(Scenario.named("features/" + server + "/calls")
+					.with("Queue", () -> new FeatureScenarios(sandboxes).calls()));
+			});
+		scenarios.add(Scenario.named("features/transactions")
+			.with("Queue", () -> new FeatureScenarios(SqlSandbox::postgresql).transactions()));
+		return scenarios;
+	}
+
+	private Map<String, Double> runs() {
+		measure("plain, jobs/s", (subject) -> Work.drain(subject, 100_000, 5 * JOBS).values().iterator().next());
+		measure("batches of 100, jobs/s", List.of(InBatches.class), (subject) -> drain(subject, 5 * JOBS));
+		measure("fallen due together, jobs/s",
+				(subject) -> drainEach(subject, (request, number) -> request.delay(Duration.ofMillis(1))));
+		measure("each failing once, jobs/s", List.of(FailingOnce.class), (subject) -> drain(subject, JOBS),
+				"queue.defaults.retry.backoff=1ms", "logging.level.dev.queuejob=error");
+		measure("unique keys, jobs/s",
+				(subject) -> drainEach(subject, (request, number) -> request.uniqueKey("k" + number)));
+		measure("1,000 order keys, jobs/s",
+				(subject) -> drainEach(subject, (request, number) -> request.orderKey("k" + number % 1000)));
+		measure("one order key, jobs/s", (subject) -> Work.drainOnce(subject, 1000,
+				(count) -> each(subject, count, (request, number) -> request.orderKey("k"))));
+		measure("global concurrency 16, jobs/s", (subject) -> drain(subject, JOBS),
+				"queue.defaults.global-concurrency=16");
+		measure("rate limit of 200 in 200 ms, % used", FeatureScenarios::rateUsed,
+				"queue.defaults.rate-limit.permits=200", "queue.defaults.rate-limit.period=200ms");
+		return figures;
+	}
+
+	/** Leaves out the first period, whose permits are there at once. */
+	private static double rateUsed(QueueSubject subject) {
+		Work.fill(subject, 4200);
+		List<Long> starts = Collections.synchronizedList(new ArrayList<>());
+		subject.startWorkers((payload) -> starts.add(System.nanoTime()));
+		Work.until(() -> starts.size() == 4200);
+		return 100 * 4e9 / (double) (starts.get(4199) - starts.get(199));
+	}
+
+	private Map<String, Double> calls() {
+		measure("enqueue, calls/s", (subject) -> Work.callsPerSecond(1, () -> subject.enqueue(Payload.of(0))));
+		withSubject(List.of(Dying.class), (subject) -> {
+			JobQueue<Payload> queue = subject.queue();
+			List<String> ids = queue.enqueueAll(Payload.range(0, 10 * JOBS));
+			time("enqueue with a delay", (number) -> queue.job(Payload.of(0)).delay(Duration.ofDays(1)).enqueue());
+			time("enqueue with an order key",
+					(number) -> queue.job(Payload.of(0)).orderKey("k").delay(Duration.ofDays(1)).enqueue());
+			time("enqueue with a unique key",
+					(number) -> queue.job(Payload.of(0)).uniqueKey("u" + number).delay(Duration.ofDays(1)).enqueue());
+			time("enqueue with a replace key",
+					(number) -> queue.job(Payload.of(0)).replaceKey("r").delay(Duration.ofDays(1)).enqueue());
+			time("find", (number) -> Assert.state(queue.find(ids.get(number)).isPresent(), "A job is missing"));
+			time("reprioritize", (number) -> queue.reprioritize(ids.get(number), 1));
+			figures.put("first page of 100, ms", millis(() -> queue.list(JobState.READY, 0, 100)));
+			figures.put("page at 99,000, ms", millis(() -> queue.list(JobState.READY, 99_000, 100)));
+			figures.put("counts of 100,000, ms", millis(queue::counts));
+			time("cancel", (number) -> queue.cancel(ids.get(number)));
+		});
+		measure("dead letters retried, jobs/s", List.of(Dying.class),
+				(subject) -> onDeadLetters(subject, JobQueue::retryDead), "logging.level.dev.queuejob=off");
+		measure("dead letters purged, jobs/s", List.of(Dying.class),
+				(subject) -> onDeadLetters(subject, JobQueue::purgeDead), "logging.level.dev.queuejob=off");
+		return figures;
+	}
+
+	private static double onDeadLetters(QueueSubject subject, ToLongFunction<JobQueue<?>> action) {
+		drain(subject, JOBS);
+		long start = System.nanoTime();
+		Assert.state(action.applyAsLong(subject.queue()) == JOBS, "Not every job was a dead letter");
+		return Work.perSecond(JOBS, start);
+	}
+
+	private Map<String, Double> transactions() {
+		withSubject(List.of(Transactional.class), (subject) -> {
+			TransactionTemplate transactions = new TransactionTemplate(subject.bean(JpaTransactionManager.class));
+			drain(subject, 2 * JOBS);
+			figures.put("transactional handler, jobs/s", drain(subject, 2 * JOBS));
+			figures.put("enqueue in a JPA transaction, 16 threads, calls/s", Work.callsPerSecond(16,
+					() -> transactions.executeWithoutResult((status) -> subject.enqueue(Payload.of(0)))));
+		}, WITH_HIBERNATE);
+		try (RedisSandbox redis = new RedisSandbox()) {
+			measure("through the outbox to a Redis handler, 16 threads, jobs/s", FeatureScenarios::throughOutbox,
+					"queue.backend=redis", "queue.namespace=" + redis.name(),
+					"spring.data.redis.url=" + RedisSandbox.URL);
+		}
+		return figures;
+	}
+
+	private static double throughOutbox(QueueSubject subject) {
+		TransactionTemplate transactions = new TransactionTemplate(subject.bean(PlatformTransactionManager.class));
+		return Work.stream(subject, 16, () -> {
+			transactions.executeWithoutResult((status) -> subject.enqueue(Payload.of(0)));
+			return 1;
+		});
+	}
+
+	private static double drain(QueueSubject subject, int jobs) {
+		return Work.drainOnce(subject, jobs, (count) -> Work.fill(subject, count));
+	}
+
+	private static double drainEach(QueueSubject subject, BiFunction<JobRequest, Integer, JobRequest> option) {
+		return Work.drainOnce(subject, JOBS, (count) -> each(subject, count, option));
+	}
+
+	private static void each(QueueSubject subject, int count, BiFunction<JobRequest, Integer, JobRequest> option) {
+		IntStream.range(0, count)
+			.parallel()
+			.forEach((number) -> option.apply(subject.queue().job(Payload.of(number)), number).enqueue());
+	}
+
+	/** Makes 4,000 calls, and times the second half. */
+	private void time(String name, IntConsumer call) {
+		IntStream.range(0, 2000).forEach(call);
+		long start = System.nanoTime();
+		IntStream.range(2000, 4000).forEach(call);
+		figures.put(name + ", calls/s", Work.perSecond(2000, start));
+	}
+
+	private static double millis(Runnable call) {
+		return Work.percentile(IntStream.range(0, 7).mapToObj((round) -> {
+			long start = System.nanoTime();
+			call.run();
+			return 1000 / Work.perSecond(1, start);
+		}).toList(), 0.5);
+	}
+
+	private void measure(String name, ToDoubleFunction<QueueSubject> measurement, String... properties) {
+		measure(name, List.of(QueueSubject.OneAtATime.class), measurement, properties);
+	}
+
+	private void measure(String name, List<Class<?>> beans, ToDoubleFunction<QueueSubject> measurement,
+			String... properties) {
+		withSubject(beans, (subject) -> figures.put(name, measurement.applyAsDouble(subject)), properties);
+	}
+
+	private void withSubject(List<Class<?>> beans, Consumer<QueueSubject> work, String... properties) {
+		try (Sandbox sandbox = sandboxes.get(); QueueSubject subject = new QueueSubject(sandbox, beans, properties)) {
+			work.accept(subject);
+		}
+	}
+
+	record InBatches(QueueSubject.Application application) {
+
+		@QueueJob(value = QueueSubject.QUEUE, batchSize = 100)
+		void handle(List<Payload> payloads) {
+			payloads.forEach(application::handle);
+		}
+
+	}
+
+	record FailingOnce(QueueSubject.Application application) {
+
+		@QueueJob(QueueSubject.QUEUE)
+		void handle(Payload payload, JobContext job) {
+			Assert.state(job.attempt() > 1, "The first attempt fails");
+			application.handle(payload);
+		}
+
+	}
+
+	record Dying(QueueSubject.Application application) {
+
+		@QueueJob(QueueSubject.QUEUE)
+		void handle(Payload payload) {
+			application.handle(payload);
+			throw new PermanentJobException("Every job dies");
+		}
+
+	}
+
+	record Transactional(QueueSubject.Application application) {
+
+		@QueueJob(value = QueueSubject.QUEUE, transactional = true)
+		void handle(Payload payload) {
+			application.handle(payload);
+		}
+
+	}
+
+}
