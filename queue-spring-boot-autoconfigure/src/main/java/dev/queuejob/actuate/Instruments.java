@@ -34,6 +34,8 @@ public final class Instruments
 
 	private final Map<String, ObservedEnqueues> enqueues = new ConcurrentHashMap<>();
 
+	private final Map<String, ObservedRuns> runs = new ConcurrentHashMap<>();
+
 	private final Set<String> gauged = ConcurrentHashMap.newKeySet();
 
 	/** The suppliers are asked late, because those beans may themselves need queues. */
@@ -52,8 +54,8 @@ public final class Instruments
 
 	@Override
 	public RunListener listenerOf(String queue, JobStore store) {
-		return new ObservedRuns(new Labels(queue, store.backend()), meters.get(), observations.get(),
-				tallies.of(queue));
+		return runs.computeIfAbsent(queue, (name) -> new ObservedRuns(new Labels(queue, store.backend()), meters.get(),
+				observations.get(), tallies.of(queue)));
 	}
 
 	@Override

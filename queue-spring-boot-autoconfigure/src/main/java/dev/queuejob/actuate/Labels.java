@@ -1,34 +1,23 @@
 package dev.queuejob.actuate;
 
-import io.micrometer.common.KeyValue;
+import io.micrometer.common.KeyValues;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.Tags;
-import io.micrometer.observation.Observation;
 
-/** The tags that all of one queue's meters and observations carry. */
-final class Labels {
-
-	private final String queue;
-
-	private final KeyValue queueLabel;
-
-	private final KeyValue backendLabel;
-
-	Labels(String queue, String backend) {
-		this.queue = queue;
-		this.queueLabel = KeyValue.of("queue", queue);
-		this.backendLabel = KeyValue.of("backend", backend);
-	}
-
-	String queue() {
-		return queue;
-	}
+/**
+ * What all of one queue's meters and observations are tagged with.
+ *
+ * @param queue the queue's name
+ * @param backend its backend's name
+ */
+record Labels(String queue, String backend) {
 
 	Tags tags() {
-		return Tags.of(queueLabel.getKey(), queueLabel.getValue(), backendLabel.getKey(), backendLabel.getValue());
+		return Tags.of("queue", queue, "backend", backend);
 	}
 
-	void addTo(Observation.Context context) {
-		context.addLowCardinalityKeyValue(queueLabel).addLowCardinalityKeyValue(backendLabel);
+	KeyValues keyValues() {
+		return KeyValues.of(tags(), Tag::getKey, Tag::getValue);
 	}
 
 }

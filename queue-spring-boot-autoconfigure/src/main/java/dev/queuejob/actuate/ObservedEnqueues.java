@@ -7,6 +7,7 @@ import java.util.function.Function;
 
 import dev.queuejob.store.NewJob;
 import io.micrometer.common.KeyValue;
+import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.transport.Kind;
@@ -15,15 +16,19 @@ import io.micrometer.observation.transport.SenderContext;
 /** Observes the enqueues to one queue, and puts their trace context into the jobs. */
 final class ObservedEnqueues {
 
+	private final KeyValues labels;
+
 	private final Timing timing;
 
 	ObservedEnqueues(Labels labels, MeterRegistry meters, ObservationRegistry observations) {
+		this.labels = labels.keyValues();
 		this.timing = new Timing("enqueue", "Calls that enqueue one job or many", labels, meters, observations);
 	}
 
 	List<String> observe(List<NewJob> jobs, Function<List<NewJob>, List<String>> enqueue) {
 		Map<String, String> headers = new HashMap<>();
 		EnqueueContext context = new EnqueueContext(headers);
+		context.addLowCardinalityKeyValues(labels);
 		return timing.observe(context, () -> {
 			List<String> ids = enqueue
 				.apply(headers.isEmpty() ? jobs : jobs.stream().map((job) -> with(job, headers)).toList());

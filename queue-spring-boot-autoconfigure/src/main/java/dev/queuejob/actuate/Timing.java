@@ -16,8 +16,6 @@ final class Timing {
 
 	private final String spanName;
 
-	private final Labels labels;
-
 	private final ObservationRegistry observations;
 
 	private final Timer successes;
@@ -27,7 +25,6 @@ final class Timing {
 	Timing(String verb, String description, Labels labels, MeterRegistry meters, ObservationRegistry observations) {
 		this.name = "queue." + verb;
 		this.spanName = verb + " " + labels.queue();
-		this.labels = labels;
 		this.observations = observations;
 		Timer.Builder timer = Timer.builder(name).description(description).tags(labels.tags());
 		this.successes = timer.tag("outcome", "success").register(meters);
@@ -37,7 +34,6 @@ final class Timing {
 	/** Does work that fails by throwing or by setting the context's error. */
 	<C extends Observation.Context & SelfTimed, T extends @Nullable Object> T observe(C context, Supplier<T> work) {
 		context.setContextualName(spanName);
-		labels.addTo(context);
 		Observation observation = Observation.start(name, () -> context, observations);
 		try (Observation.Scope ignored = observation.openScope()) {
 			long start = System.nanoTime();

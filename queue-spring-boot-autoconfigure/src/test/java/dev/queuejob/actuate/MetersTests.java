@@ -3,19 +3,23 @@ package dev.queuejob.actuate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 import dev.queuejob.JobQueue;
 import dev.queuejob.PermanentJobException;
 import dev.queuejob.RetryLaterException;
 import dev.queuejob.autoconfigure.QueueActuatorAutoConfiguration;
+import dev.queuejob.store.Delivery;
 import dev.queuejob.testing.BackendTest;
 import dev.queuejob.testing.Script;
 import dev.queuejob.testing.SqlBackend;
 import dev.queuejob.testing.TestNode;
+import io.micrometer.common.KeyValue;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tag;
@@ -129,6 +133,20 @@ class MetersTests extends BackendTest {
 		queue.enqueue("a");
 		await().untilAsserted(() -> assertThat(recorder.seen).containsExactlyInAnyOrder("stop queue.enqueue",
 				"error queue.run", "stop queue.run"));
+	}
+
+	@Test
+	void handlersAndFiltersCanReadReplaceAndRemoveARunsKeyValues() {
+		Supplier<Observation.Context> fresh = () -> new RunContext(new Labels("mail", "jpa"), List
+			.of(new Delivery("mail", "7", new byte[0], 2, 0, Instant.EPOCH, Instant.EPOCH, List.of(), Map.of(), "")));
+		assertThat(fresh.get().getLowCardinalityKeyValue("queue").getValue()).isEqualTo("mail");
+		assertThat(fresh.get().getHighCardinalityKeyValue("job.attempt").getValue()).isEqualTo("2");
+		assertThat(fresh.get().removeLowCardinalityKeyValues("queue").getAllKeyValues()).map(KeyValue::getValue)
+			.containsExactly("jpa", "2", "7");
+		assertThat(fresh.get()
+			.addLowCardinalityKeyValue(KeyValue.of("backend", "mine"))
+			.removeHighCardinalityKeyValues("job.id")
+			.getAllKeyValues()).map(KeyValue::getValue).containsExactly("mine", "2", "mail");
 	}
 
 	@Test
