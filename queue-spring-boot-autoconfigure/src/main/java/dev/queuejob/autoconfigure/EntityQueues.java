@@ -103,7 +103,8 @@ final class EntityQueues {
 
 	private void checkTransactions(JobMethod method, JobMapping mapping, EntityJobStore store) {
 		Boolean shared = beans.getBean(HandlerTransactions.class)
-			.operations(false)
+			.forQueue(false)
+			.operations()
 			.execute((status) -> mapping.currentEntityManager().isPresent() && store.joinsCurrentTransaction());
 		if (!Boolean.TRUE.equals(shared)) {
 			throw method.target()

@@ -65,7 +65,7 @@ final class HandledQueues implements QueueSource {
 					(transactions != null) ? transactions.defaultConcurrency() : PolicyLayers.DEFAULT_CONCURRENCY,
 					method.shape() != JobMethod.Shape.ONE, List.of(method.annotation().noRetryFor()));
 			return new QueueBinding(policy, store, handler,
-					(transactions != null) ? transactions.operations(!layers.hasChosenConcurrency()) : null);
+					(transactions != null) ? transactions.forQueue(!layers.hasChosenConcurrency()) : null);
 		}
 		catch (IllegalArgumentException ex) {
 			throw method.target()

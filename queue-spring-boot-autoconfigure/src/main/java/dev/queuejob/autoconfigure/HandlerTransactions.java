@@ -2,13 +2,10 @@ package dev.queuejob.autoconfigure;
 
 import java.util.concurrent.Semaphore;
 
-import org.jspecify.annotations.Nullable;
+import dev.queuejob.worker.HandlerTransaction;
 
-import org.springframework.transaction.CannotCreateTransactionException;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.support.TransactionCallback;
-import org.springframework.transaction.support.TransactionOperations;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /**
@@ -40,31 +37,8 @@ final class HandlerTransactions {
 	 * Returns the way to run a queue's handler.
 	 * @param rationed whether it counts against the shared half of the pool
 	 */
-	TransactionOperations operations(boolean rationed) {
-		return !rationed ? template : new TransactionOperations() {
-
-			@Override
-			public <T extends @Nullable Object> T execute(TransactionCallback<T> action) {
-				acquire();
-				try {
-					return template.execute(action);
-				}
-				finally {
-					permits.release();
-				}
-			}
-
-		};
-	}
-
-	private void acquire() {
-		try {
-			permits.acquire();
-		}
-		catch (InterruptedException ex) {
-			throw new CannotCreateTransactionException("Interrupted while waiting for other handlers' transactions",
-					ex);
-		}
+	HandlerTransaction forQueue(boolean rationed) {
+		return new HandlerTransaction(template, rationed ? permits : new Semaphore(Integer.MAX_VALUE));
 	}
 
 }

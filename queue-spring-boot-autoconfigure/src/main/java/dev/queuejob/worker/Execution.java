@@ -21,8 +21,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-import org.springframework.transaction.support.TransactionOperations;
-
 /**
  * Takes a queue's claimed jobs through their handler and decides what becomes of them.
  */
@@ -55,6 +53,24 @@ final class Execution {
 	 * Runs the jobs together on the calling thread and hands each outcome to the settler.
 	 */
 	void run(List<ClaimedJob> claimed) {
+		HandlerTransaction transaction = queue.transaction();
+		if (transaction == null) {
+			start(claimed);
+		}
+		else if (transaction.tryAcquire(Lane.PATIENCE)) {
+			try {
+				start(claimed);
+			}
+			finally {
+				transaction.permits().release();
+			}
+		}
+		else {
+			claimed.forEach((job) -> settler.add(job, Outcome.HAND_BACK));
+		}
+	}
+
+	private void start(List<ClaimedJob> claimed) {
 		labelLogs(claimed);
 		List<ClaimedJob> jobs = new ArrayList<>(claimed.size());
 		List<Delivery> deliveries = new ArrayList<>(claimed.size());
@@ -209,12 +225,12 @@ final class Execution {
 
 		@Override
 		public void proceed() throws Throwable {
-			TransactionOperations transaction = queue.transaction();
+			HandlerTransaction transaction = queue.transaction();
 			if (position < interceptors.size()) {
 				interceptors.get(position).intercept(new Chain(run, jobs, position + 1));
 			}
 			else if (transaction != null) {
-				new RunTransaction(queue, run, jobs).execute(transaction);
+				new RunTransaction(queue, run, jobs).execute(transaction.operations());
 			}
 			else {
 				queue.handler().handle(run);

@@ -53,6 +53,8 @@ final class Lane {
 
 	private boolean sawSuspects;
 
+	private boolean sawLoners;
+
 	private boolean closed;
 
 	/**
@@ -81,7 +83,7 @@ final class Lane {
 
 	/** Returns how many more jobs could start right now. */
 	synchronized int vacancies() {
-		return (subscription.concurrency() - runs) * subscription.batchSize() - waiting.size();
+		return (subscription.concurrency() - runs) * (sawLoners ? 1 : subscription.batchSize()) - waiting.size();
 	}
 
 	/**
@@ -111,6 +113,7 @@ final class Lane {
 		int newRunners;
 		synchronized (this) {
 			sawSuspects = withSuspects;
+			sawLoners = subscription.batchSize() > 1 && jobs.stream().anyMatch(Lane::runsAlone);
 			for (ClaimedJob job : jobs) {
 				waiting.add(job);
 				waitingBytes += job.size();

@@ -4,8 +4,6 @@ import dev.queuejob.store.JobStore;
 import dev.queuejob.store.TransactionalStore;
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.transaction.support.TransactionOperations;
-
 /**
  * A queue that this node consumes.
  *
@@ -16,7 +14,7 @@ import org.springframework.transaction.support.TransactionOperations;
  * must then be a {@link TransactionalStore}
  */
 public record QueueBinding(QueuePolicy policy, JobStore store, JobHandler handler,
-		@Nullable TransactionOperations transaction) {
+		@Nullable HandlerTransaction transaction) {
 
 	/** Returns the queue's name. */
 	public String name() {

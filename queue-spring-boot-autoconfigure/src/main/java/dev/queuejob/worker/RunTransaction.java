@@ -2,6 +2,7 @@ package dev.queuejob.worker;
 
 import java.util.List;
 
+import dev.queuejob.store.AfterCommit;
 import dev.queuejob.store.Delivery;
 import dev.queuejob.store.TransactionalStore;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,6 @@ final class RunTransaction {
 		if (thrown != null) {
 			throw thrown;
 		}
-		run.markCommitted();
 	}
 
 	private void handleAndComplete() throws Throwable {
@@ -50,6 +50,8 @@ final class RunTransaction {
 		if (!whole || !((TransactionalStore) queue.store()).completeInTransaction(deliveries)) {
 			throw new Undone();
 		}
+		// Not after execute(), which throws if one of the handler's own callbacks does.
+		AfterCommit.run(run::markCommitted);
 	}
 
 	/**

@@ -42,7 +42,8 @@ final class Claims {
 		return (lookAgain && claim.moreIn() == null) ? new Claim(claim.deliveries(), Duration.ZERO) : claim;
 	}
 
-	private List<Delivery> take(int maxJobs, int maxBytes) {
+	private List<Delivery> take(int allowed, int maxBytes) {
+		int maxJobs = trail.likelyToFit(allowed, maxBytes);
 		Receipt.Claimed claim = new Receipt.Claimed();
 		Parameters parameters = trail.describe(sql.parameters())
 			.queue(queue)
@@ -53,7 +54,7 @@ final class Claims {
 		List<Delivery> deliveries = new ArrayList<>((sql.dialect() == Dialect.POSTGRESQL)
 				? read("claim", parameters, claim) : sql.atomically(() -> takeInSteps(parameters, claim, maxBytes)));
 		deliveries.sort(RUNNING_ORDER);
-		lookAgain = trail.mayHaveSkipped(deliveries, maxJobs);
+		lookAgain = trail.mayHaveSkipped(deliveries, maxJobs) || (deliveries.size() == maxJobs && maxJobs < allowed);
 		return deliveries;
 	}
 

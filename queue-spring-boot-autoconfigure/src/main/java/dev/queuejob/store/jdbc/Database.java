@@ -4,10 +4,12 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 import javax.sql.DataSource;
 
@@ -17,9 +19,14 @@ import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.Assert;
+import org.springframework.util.ClassUtils;
 
 /** The application's database, and the choice of connection for each kind of work. */
 public final class Database implements AutoCloseable {
+
+	private static final boolean JPA_PRESENT = Stream
+		.of("jakarta.persistence.EntityManager", "org.springframework.orm.jpa.EntityManagerHolder")
+		.allMatch((name) -> ClassUtils.isPresent(name, Database.class.getClassLoader()));
 
 	private final DataSource dataSource;
 
@@ -30,6 +37,8 @@ public final class Database implements AutoCloseable {
 	private final Statements statements;
 
 	private final String steadyPlans;
+
+	private final String latestRows;
 
 	private final ReservedConnections reserved;
 
@@ -53,6 +62,10 @@ public final class Database implements AutoCloseable {
 		this.dialect = reserved.use(Dialect::of);
 		this.statements = new Statements(dialect, tablePrefix);
 		this.steadyPlans = statements.text("steady-plans");
+		boolean strictSnapshots = dialect == Dialect.MYSQL
+				&& onOwn((sql) -> sql.first("has-snapshot-isolation", sql.parameters(), (row, number) -> true))
+					.isPresent();
+		this.latestRows = strictSnapshots ? statements.text("latest-rows") + " " : "";
 		this.callerTransaction = new CallerTransaction(this.dataSource);
 		this.borrowing = new ReentrantLock(true);
 	}
@@ -64,6 +77,7 @@ public final class Database implements AutoCloseable {
 		this.dialect = shared.dialect;
 		this.statements = statements;
 		this.steadyPlans = shared.steadyPlans;
+		this.latestRows = shared.latestRows;
 		this.callerTransaction = shared.callerTransaction;
 		this.borrowing = shared.borrowing;
 	}
@@ -118,10 +132,14 @@ public final class Database implements AutoCloseable {
 		Connection joined = callerTransaction.connection();
 		if (joined != null) {
 			CallerTransaction.coverLateWrite(joined);
-			return work.apply(session(joined));
+			return work.apply(new SqlSession(joined, dialect, statements, latestRows));
 		}
 		if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
 			return onPooled("", work);
+		}
+		Optional<OpenInView> request = JPA_PRESENT ? OpenInView.on(dataSource) : Optional.empty();
+		if (request.isPresent()) {
+			return request.get().use((connection) -> autoCommitting(connection, "", work));
 		}
 		borrowing.lock();
 		try {
@@ -158,14 +176,24 @@ public final class Database implements AutoCloseable {
 
 	private <T> T onPooled(String preamble, Function<SqlSession, T> work) {
 		try (Connection connection = dataSource.getConnection()) {
-			boolean autoCommit = connection.getAutoCommit();
-			connection.setAutoCommit(true);
-			T result = work.apply(new SqlSession(connection, dialect, statements, preamble));
-			connection.setAutoCommit(autoCommit);
-			return result;
+			return autoCommitting(connection, preamble, work);
 		}
 		catch (SQLException ex) {
 			throw SqlSession.translate("use a pooled connection", ex);
+		}
+	}
+
+	private <T> T autoCommitting(Connection connection, String preamble, Function<SqlSession, T> work)
+			throws SQLException {
+		boolean autoCommit = connection.getAutoCommit();
+		connection.setAutoCommit(true);
+		try {
+			return work.apply(new SqlSession(connection, dialect, statements, preamble));
+		}
+		finally {
+			if (!autoCommit && !connection.isClosed()) {
+				connection.setAutoCommit(false);
+			}
 		}
 	}
 

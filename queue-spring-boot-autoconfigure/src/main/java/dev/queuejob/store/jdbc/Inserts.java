@@ -13,7 +13,10 @@ final class Inserts {
 
 	private final SqlSession sql;
 
-	Inserts(SqlSession sql) {
+	private final JobLock lock;
+
+	Inserts(Database database, SqlSession sql) {
+		this.lock = new JobLock(database, sql);
 		this.sql = sql;
 	}
 
@@ -48,16 +51,16 @@ final class Inserts {
 	}
 
 	/**
-	 * Returns the id of the job that the key now stands for. The holder stays locked
-	 * until the commit, so it cannot start before the data that the caller wrote for it
-	 * is visible.
+	 * Returns the id of the job that the key now stands for. A waiting holder stays
+	 * locked until the commit, so it cannot start before the data that the caller wrote
+	 * for it is visible.
 	 */
 	private String resolve(NewJob job, NewJob.Key key) {
 		String holder = lockKey(row(job));
 		if (holder.equals(job.id())) {
 			return holder;
 		}
-		RowState state = Rows.lock(sql, job.queue(), holder).orElse(RowState.SUCCEEDED);
+		RowState state = lock.take(job.queue(), holder).orElse(RowState.SUCCEEDED);
 		if (state.isFinished() || (key.replaces() && state == RowState.RUNNING)) {
 			sql.update("take-key", row(job));
 			return job.id();

@@ -9,8 +9,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 import dev.queuejob.CancelResult;
@@ -30,7 +28,6 @@ import dev.queuejob.store.Subscription;
 import dev.queuejob.store.Wakeups;
 import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Limits;
-import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in a table of the application's database. */
@@ -72,7 +69,7 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 
 	@Override
 	public List<String> enqueue(List<NewJob> jobs) {
-		List<String> ids = database.write((sql) -> new Inserts(sql).insert(jobs));
+		List<String> ids = database.write((sql) -> new Inserts(database, sql).insert(jobs));
 		Set<Signal> news = jobs.stream().map(Signal::of).collect(Collectors.toSet());
 		database.whenCommitted(() -> news.forEach(signals::send));
 		return ids;
@@ -183,58 +180,24 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 
 	@Override
 	public CancelResult cancel(String queue, String id) {
-		CancelResult result = change(queue, id, CancelResult.NOT_FOUND, (sql, state) -> {
-			if (state.isFinished()) {
-				return CancelResult.ALREADY_FINISHED;
-			}
-			sql.update(state.isWaiting() ? "cancel" : "request-stop", sql.parameters().with("id", id));
-			return state.isWaiting() ? CancelResult.CANCELLED : CancelResult.STOP_REQUESTED;
-		});
+		CancelResult result = new JobChanges(database, signals, queue, id).cancel();
 		return (result == CancelResult.NOT_FOUND && find(queue, id).isPresent()) ? CancelResult.ALREADY_FINISHED
 				: result;
 	}
 
 	@Override
 	public boolean reprioritize(String queue, String id, int priority) {
-		return change(queue, id, false, (sql, state) -> state.isWaiting()
-				&& sql.update("reprioritize", sql.parameters().with("id", id).with("priority", priority)) >= 0);
+		return new JobChanges(database, signals, queue, id).reprioritize(priority);
 	}
 
 	@Override
 	public boolean reschedule(String queue, String id, Instant dueAt) {
-		return change(queue, id, false, (sql, state) -> state.isWaiting()
-				&& sql.update("reschedule", sql.parameters().with("id", id).with("time", Micros.of(dueAt))) >= 0);
+		return new JobChanges(database, signals, queue, id).reschedule(dueAt);
 	}
 
 	@Override
 	public boolean retry(String queue, String id) {
-		return change(queue, id, false,
-				(sql, state) -> state == RowState.DEAD && sql.update("revive", sql.parameters().ids(List.of(id))) > 0);
-	}
-
-	/**
-	 * Locks a job, lets the caller decide by its state, and tells the workers afterwards.
-	 */
-	private <T> T change(String queue, String id, T ifMissing, BiFunction<SqlSession, RowState, T> change) {
-		if (wouldLockAGap(id)) {
-			return ifMissing;
-		}
-		T result = database.write((sql) -> sql
-			.atomically(() -> Rows.lock(sql, queue, id).map((state) -> change.apply(sql, state)).orElse(ifMissing)));
-		database.whenCommitted(() -> signals.send(Signal.changed(queue)));
-		return result;
-	}
-
-	/**
-	 * At MySQL's default isolation, locking a row that is not there blocks inserts around
-	 * it until the caller's transaction ends. The second look is for rows newer than its
-	 * snapshot.
-	 */
-	private boolean wouldLockAGap(String id) {
-		Function<SqlSession, Boolean> exists = (
-				sql) -> sql.first("job-exists", sql.parameters().with("id", id), SqlSession.ID).isPresent();
-		return database.dialect() == Dialect.MYSQL && database.hasCallerTransaction() && JobIds.isWellFormed(id)
-				&& !database.read(exists) && !database.onOwn(exists);
+		return new JobChanges(database, signals, queue, id).retry();
 	}
 
 	@Override

@@ -12,7 +12,6 @@ import javax.sql.DataSource;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.jdbc.support.JdbcUtils;
 
@@ -26,6 +25,8 @@ final class ReservedConnections implements AutoCloseable {
 	private static final int NETWORK_TIMEOUT_MILLIS = 15_000;
 
 	private static final int VALIDATION_TIMEOUT_SECONDS = 2;
+
+	private static final int FAILURES_BEFORE_REPLACING = 5;
 
 	private static final long VALIDATE_AFTER = TimeUnit.SECONDS.toNanos(5);
 
@@ -137,19 +138,20 @@ final class ReservedConnections implements AutoCloseable {
 
 		private long usedAt;
 
+		private int failuresInARow;
+
 		<T> T use(ConnectionWork<T> work) {
 			try {
-				return work.apply(connect());
-			}
-			catch (ConcurrencyFailureException ex) {
-				throw ex;
+				T result = work.apply(connect());
+				failuresInARow = 0;
+				return result;
 			}
 			catch (SQLException ex) {
-				disconnect();
+				failed();
 				throw SqlSession.translate("use a reserved connection", ex);
 			}
 			catch (Throwable ex) {
-				disconnect();
+				failed();
 				throw ex;
 			}
 			finally {
@@ -157,12 +159,32 @@ final class ReservedConnections implements AutoCloseable {
 			}
 		}
 
+		/**
+		 * A sound connection is kept, since a waiting handler would take it. One that
+		 * fails again and again may lead to a former primary, so the pool gets a chance
+		 * to replace it.
+		 */
+		private void failed() {
+			if (++failuresInARow >= FAILURES_BEFORE_REPLACING || !isValid()) {
+				failuresInARow = 0;
+				disconnect();
+			}
+		}
+
+		private boolean isValid() {
+			try {
+				return connection != null && connection.isValid(VALIDATION_TIMEOUT_SECONDS);
+			}
+			catch (SQLException ex) {
+				return false;
+			}
+		}
+
 		private Connection connect() throws SQLException {
 			if (closed) {
 				throw new DataAccessResourceFailureException("The application has shut down");
 			}
-			if (connection != null && System.nanoTime() - usedAt > VALIDATE_AFTER
-					&& !connection.isValid(VALIDATION_TIMEOUT_SECONDS)) {
+			if (System.nanoTime() - usedAt > VALIDATE_AFTER && !isValid()) {
 				disconnect();
 			}
 			if (connection == null) {

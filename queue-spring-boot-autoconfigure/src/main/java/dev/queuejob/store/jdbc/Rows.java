@@ -4,14 +4,11 @@ import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Map;
-import java.util.Optional;
 
 import dev.queuejob.JobInfo;
 import dev.queuejob.store.Delivery;
 import dev.queuejob.store.OutboxStore;
 import dev.queuejob.store.StoredJson;
-import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
 
@@ -45,18 +42,6 @@ final class Rows {
 				Micros.instant(row.getLong(5)), Micros.instant(row.getLong(6)), StoredJson.errors(row.getString(7)),
 				StoredJson.headers(row.getString(8)),
 				new Receipt(claim, row.getInt(9), row.getBoolean(10), row.getBoolean(11)));
-	}
-
-	/** Locks one job of a queue, and returns its state if it exists. */
-	static Optional<RowState> lock(SqlSession sql, String queue, String id) {
-		if (!JobIds.isWellFormed(id)) {
-			return Optional.empty();
-		}
-		return sql
-			.first("lock-job", sql.parameters().with("id", id),
-					(row, number) -> Map.entry(row.getString("queue"), RowState.of(row)))
-			.filter((job) -> job.getKey().equals(queue))
-			.map(Map.Entry::getValue);
 	}
 
 	static @Nullable Long nullableLong(ResultSet row, String column) throws SQLException {

@@ -42,8 +42,8 @@ public final class SqlSession {
 
 	/**
 	 * Creates a session.
-	 * @param preamble a query, with its semicolon, that is sent ahead of each statement
-	 * in the same round trip; or an empty string
+	 * @param preamble what is put before each statement: a clause, a query with its
+	 * semicolon, or nothing
 	 */
 	SqlSession(Connection connection, Dialect dialect, Statements statements, String preamble) {
 		this.connection = connection;
@@ -206,7 +206,7 @@ public final class SqlSession {
 	private void execute(PreparedStatement statement, String name, Parameters parameters) throws SQLException {
 		bind(statement, name, parameters);
 		statement.execute();
-		if (!preamble.isEmpty()) {
+		if (preamble.endsWith(";")) {
 			statement.getMoreResults();
 		}
 	}

@@ -9,7 +9,7 @@ import dev.queuejob.support.Limits;
 import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
 
-/** What one claim on a queue passes on to the next, to save PostgreSQL work. */
+/** What one claim on a queue passes on to the next, to save the database work. */
 final class Trail {
 
 	/** Only a queue that is drained this fast trades exact order for a bookmark. */
@@ -22,6 +22,16 @@ final class Trail {
 	private @Nullable Delivery bookmark;
 
 	private long startedFromTopAt;
+
+	private long bytesPerJob = 1;
+
+	/**
+	 * Returns how many jobs are likely to fit. MySQL reads the whole of each row that it
+	 * locks.
+	 */
+	synchronized int likelyToFit(int maxJobs, int maxBytes) {
+		return (int) Math.min(maxJobs, maxBytes / bytesPerJob + 1);
+	}
 
 	/** Notes a claim that holds no job any more, whose list the next claim can delete. */
 	synchronized void spent(long claim) {
@@ -50,6 +60,8 @@ final class Trail {
 	 * @return whether it came up short without having started from the top
 	 */
 	synchronized boolean mayHaveSkipped(List<Delivery> deliveries, int maxJobs) {
+		bytesPerJob = 1
+				+ (long) deliveries.stream().mapToInt((delivery) -> delivery.payload().length).average().orElse(0);
 		boolean full = deliveries.size() == maxJobs;
 		boolean skipped = bookmark != null && !full;
 		bookmark = (full && maxJobs >= BOOKMARK_FROM_JOBS) ? deliveries.get(maxJobs - 1) : null;

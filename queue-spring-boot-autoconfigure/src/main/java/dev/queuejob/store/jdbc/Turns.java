@@ -1,11 +1,14 @@
 package dev.queuejob.store.jdbc;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 import dev.queuejob.store.Signal;
@@ -32,37 +35,52 @@ final class Turns {
 	/** Deals with one batch of changes, and returns whether there may be more. */
 	boolean pass(String queue) {
 		List<Signal> news = new ArrayList<>();
-		int changes = database.onOwn((sql) -> sql.atomically(() -> {
+		boolean more = database.onOwn((sql) -> sql.atomically(() -> {
 			QueueControl.lock(sql, queue);
 			List<Change> batch = sql.pick("pick-turn-changes",
 					sql.parameters().queue(queue).with("max", Limits.MAX_BATCH),
-					(row, number) -> new Change(row.getString("id"), Objects.requireNonNull(Rows.text(row, "turn_key")),
-							RowState.of(row).isFinished()));
-			if (!batch.isEmpty()) {
-				update(sql, "leave-line", batch.stream().filter(Change::finished).map(Change::id).toList());
-				update(sql, "join-line",
-						batch.stream().filter((change) -> !change.finished()).map(Change::id).toList());
-				admitHeads(sql, queue, batch, news);
-			}
-			return batch.size();
+					(row, number) -> new Change(row.getString("id"), key(row), RowState.of(row).isFinished()));
+			Set<String> putOff = batch.isEmpty() ? Set.of() : admitHeads(sql, queue, batch, news);
+			List<Change> done = batch.stream().filter((change) -> !putOff.contains(change.key())).toList();
+			update(sql, "leave-line", done.stream().filter(Change::finished).map(Change::id).toList());
+			update(sql, "join-line", done.stream().filter((change) -> !change.finished()).map(Change::id).toList());
+			return batch.size() == Limits.MAX_BATCH && !done.isEmpty();
 		}));
 		news.forEach(signals::send);
-		return changes == Limits.MAX_BATCH;
+		return more;
 	}
 
-	private void admitHeads(SqlSession sql, String queue, List<Change> batch, List<Signal> news) {
+	/**
+	 * Gives the first unfinished job of each line its turn.
+	 * @return the keys whose first job the application has locked, which keep their marks
+	 */
+	private Set<String> admitHeads(SqlSession sql, String queue, List<Change> batch, List<Signal> news) {
 		Collection<String> onePerKey = batch.stream()
 			.collect(Collectors.toMap(Change::key, Change::id, (one, other) -> one))
 			.values();
-		Map<Boolean, List<String>> headsByDue = new HashMap<>();
+		Map<String, String> keyOfHead = new HashMap<>();
 		sql.query("waiting-heads", sql.parameters().ids(onePerKey),
-				(row, number) -> headsByDue.computeIfAbsent(row.getBoolean("is_due"), (due) -> new ArrayList<>())
-					.add(row.getString("id")));
-		headsByDue.forEach((due, ids) -> {
-			sql.update("take-turn",
-					sql.parameters().ids(ids).with("state", (due ? RowState.READY : RowState.SCHEDULED).stored()));
-			news.add(new Signal(queue, due));
-		});
+				(row, number) -> Map.entry(row.getString("id"), key(row)))
+			.forEach((head) -> keyOfHead.put(head.getKey(), head.getValue()));
+		if (keyOfHead.isEmpty()) {
+			return Set.of();
+		}
+		sql.query("lock-heads", sql.parameters().ids(keyOfHead.keySet()),
+				(row, number) -> Map.entry(row.getString("id"), row.getBoolean("is_due")))
+			.stream()
+			.collect(Collectors.groupingBy(Map.Entry::getValue,
+					Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+			.forEach((due, ids) -> {
+				sql.update("take-turn",
+						sql.parameters().ids(ids).with("state", (due ? RowState.READY : RowState.SCHEDULED).stored()));
+				ids.forEach(keyOfHead::remove);
+				news.add(new Signal(queue, due));
+			});
+		return Set.copyOf(keyOfHead.values());
+	}
+
+	private static String key(ResultSet row) throws SQLException {
+		return Objects.requireNonNull(Rows.text(row, "turn_key"));
 	}
 
 	private static void update(SqlSession sql, String statement, List<String> ids) {

@@ -10,10 +10,10 @@ drop table if exists queue_changelog_lock
 select j.*, ${now} as read_at from queue_job j where id = ${id}
 
 -- name: lock-job
-select queue, state from queue_job where id = ${id} for update
+${job-state} for update
 
--- name: job-exists
-select id from queue_job where id = ${id}
+-- name: job-state
+select queue, state from queue_job where id = ${id}
 
 -- name: history
 queue_history ${history-in-order} where queue = :queue

@@ -62,3 +62,11 @@ delete j from queue_job j ${by-id} where ${still-held}
 
 -- name: history-in-order
 force index (primary)
+
+-- name: has-snapshot-isolation
+show variables like 'innodb_snapshot_isolation'
+
+-- name: latest-rows
+-- With MariaDB's default since 11.6, locking a job that a worker has changed since the
+-- snapshot would roll the application's whole transaction back.
+set statement innodb_snapshot_isolation = off for

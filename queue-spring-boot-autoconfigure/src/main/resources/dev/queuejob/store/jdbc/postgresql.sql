@@ -75,7 +75,7 @@ queue_job where state = 'running' and id = any (array(select unnest(ids) from qu
 
 -- name: heads
 select h.* from queue_job j, lateral (
-  select id, due_at, turn_at, finished_at from queue_job
+  select id, turn_key, turn_at from queue_job
   where turn_key = j.order_key and queue = j.queue ${first-in-line}) h
 where j.id ${in-ids}
 

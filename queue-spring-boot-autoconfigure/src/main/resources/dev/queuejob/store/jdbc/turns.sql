@@ -9,24 +9,26 @@ order by turn_due, turn_at limit :max ${pick}
 update queue_job ${by-id} set turn_key = null where id ${in-ids}
 
 -- name: join-line
-update queue_job ${by-id} set state = 'blocked' where id ${in-ids}
+update queue_job ${by-id} set state = 'blocked' where id ${in-ids} and state = 'arrived'
 
 -- name: waiting-heads
--- The first job in each line that the given jobs are or were in, unless it has its turn already.
-select id, due_at <= ${now} as is_due
-from (${heads}) heads
-where turn_at <> 0 and finished_at is null
+-- The first unfinished job in each line that the given jobs are in, unless it has its turn already.
+select id, turn_key from (${heads}) heads where turn_at <> 0
+
+-- name: lock-heads
+select id, due_at <= ${now} as is_due from queue_job ${by-id} where id ${in-ids} for update skip locked
 
 -- name: heads
-select h.id, h.due_at, h.turn_at, h.finished_at
+select h.id, h.turn_key, h.turn_at
 from (
   select (
-    select id from queue_job ${by-line} where turn_key = j.order_key and queue = j.queue ${first-in-line}) as id
+    select id from queue_job ${by-line} where turn_key = j.order_key and queue = j.queue
+    ${first-in-line}) as id
   from queue_job j ${by-id} where j.id ${in-ids} limit 1000) firsts
 join queue_job h ${by-id} on h.id = firsts.id
 
 -- name: first-in-line
-order by turn_key, queue, turn_at, id limit 1
+and finished_at is null order by turn_key, queue, turn_at, id limit 1
 
 -- name: take-turn
 update queue_job ${by-id} set state = :state, turn_at = 0 where id ${in-ids} and finished_at is null

@@ -1,6 +1,7 @@
 package dev.queuejob.store.jdbc;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +17,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 
 import dev.queuejob.CancelResult;
+import dev.queuejob.JobInfo;
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
 import dev.queuejob.QueueJob;
@@ -219,18 +221,69 @@ abstract class TransactionsContract extends BackendTest {
 	}
 
 	@Test
-	void aTransactionThatHoldsAKeyDelaysNoOtherResult() {
+	void aLongTransactionLocksNoRunningJob() {
 		CountDownLatch finish = new CountDownLatch(1);
-		TestNode node = worker((payload, job) -> finish.await());
+		TestNode node = worker((payload, job) -> finish.await(), "queue.worker.lease=1s");
 		JobQueue<String> queue = node.queue(name);
-		String keyed = queue.job("keyed").uniqueKey("k").enqueue();
-		awaitState(queue, keyed, JobState.RUNNING);
+		List<String> ids = List.of(queue.job("a").uniqueKey("unique").enqueue(),
+				queue.job("b").replaceKey("replaced").enqueue(), queue.enqueue("c"));
+		awaitCount(queue, JobState.RUNNING, 3);
 		transactions(node).executeWithoutResult((status) -> {
-			assertThat(queue.job("duplicate").uniqueKey("k").enqueue()).isEqualTo(keyed);
+			assertThat(queue.job("duplicate").uniqueKey("unique").enqueue()).isEqualTo(ids.get(0));
+			queue.job("follower").replaceKey("replaced").enqueue();
+			assertThat(queue.reprioritize(ids.get(2), 1)).isFalse();
+			assertThat(queue.cancel(ids.get(2))).isEqualTo(CancelResult.STOP_REQUESTED);
 			finish.countDown();
-			awaitState(queue, CompletableFuture.supplyAsync(() -> queue.enqueue("plain")).join(), JobState.SUCCEEDED);
+			awaitCount(queue, JobState.SUCCEEDED, 3);
 		});
-		awaitState(queue, keyed, JobState.SUCCEEDED);
+		awaitCount(queue, JobState.SUCCEEDED, 4);
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void aRunningJobIsCancelledAtTheCommit(boolean jpa) {
+		TestNode node = nodeWith(jpa).beans(new Script.Handler((payload, job) -> Thread.sleep(60_000))).start();
+		JobQueue<String> queue = node.queue(name);
+		String id = queue.enqueue("a");
+		awaitState(queue, id, JobState.RUNNING);
+		transactions(node).executeWithoutResult((status) -> queue.cancel(id));
+		awaitState(queue, id, JobState.CANCELLED);
+	}
+
+	@Test
+	void aJobThatIsPutOffWhileItsTurnComesNeitherRunsEarlyNorHoldsUpOthers() {
+		CountDownLatch finish = new CountDownLatch(1);
+		TestNode node = worker((payload, job) -> finish.await(), "queue.worker.poll-interval=50ms");
+		JobQueue<String> queue = node.queue(name);
+		awaitState(queue, queue.job("first").orderKey("k").enqueue(), JobState.RUNNING);
+		String second = queue.job("second").orderKey("k").enqueue();
+		transactions(node).executeWithoutResult((status) -> {
+			queue.reschedule(second, Instant.now().plusSeconds(3600));
+			finish.countDown();
+			awaitCount(queue, JobState.SUCCEEDED, 1);
+			CompletableFuture.runAsync(() -> queue.job("other").orderKey("other").enqueue()).join();
+			awaitCount(queue, JobState.SUCCEEDED, 2);
+		});
+		await().during(Duration.ofMillis(300))
+			.until(() -> queue.find(second).orElseThrow().state() == JobState.SCHEDULED);
+		queue.reschedule(second, Instant.now());
+		awaitState(queue, second, JobState.SUCCEEDED);
+	}
+
+	@Test
+	void aSnapshotOlderThanAKeyAbortsNothing() {
+		boolean mariaDb = backend().properties().get("spring.datasource.url").contains("mariadb");
+		TestNode node = node(mariaDb
+				? new String[] { "spring.datasource.hikari.connection-init-sql=set innodb_snapshot_isolation = on" }
+				: new String[0])
+			.start();
+		JobQueue<String> queue = node.queue(name);
+		transactions(node).executeWithoutResult((status) -> {
+			queue.counts();
+			String id = CompletableFuture.supplyAsync(() -> queue.job("old").replaceKey("k").enqueue()).join();
+			assertThat(queue.job("new").replaceKey("k").enqueue()).isEqualTo(id);
+		});
+		assertThat(queue.findByKey("k")).map(JobInfo::payload).contains("\"new\"");
 	}
 
 	@Test
@@ -297,7 +350,7 @@ abstract class TransactionsContract extends BackendTest {
 		Hoarders hoarders = node.bean(Hoarders.class);
 		node.queue(name).enqueueAll(numbers(10));
 		node.queue(name + "-other").enqueueAll(numbers(10));
-		await().during(Duration.ofMillis(300)).until(() -> hoarders.started.get() == 2);
+		await().during(Duration.ofMillis(700)).until(() -> hoarders.started.get() == 2);
 		hoarders.finish.countDown();
 		await().until(() -> hoarders.started.get() == 20);
 	}
