@@ -90,21 +90,27 @@ final class WakeupListener implements MessageListener, SubscriptionListener, Aut
 		}
 	}
 
-	/** Ends the call in which Jedis stays. The loop's thread closes the connection. */
 	private void unsubscribe() {
+		Thread thread = new Thread(this::endSubscribing, "queue-listener-redis-closing");
+		thread.setDaemon(true);
+		thread.start();
+	}
+
+	/**
+	 * Ends the call in which Jedis stays, once Lettuce has had time to leave its own. The
+	 * loop's thread then closes the connection.
+	 */
+	private void endSubscribing() {
+		Loop.pause(PATIENCE.toNanos() / 2);
 		RedisConnection connection = subscribing;
 		Subscription subscription = (connection != null) ? connection.getSubscription() : null;
-		if (subscription != null) {
-			Thread thread = new Thread(() -> {
-				try {
-					subscription.close();
-				}
-				catch (RuntimeException ex) {
-					logger.debug("Could not stop listening", ex);
-				}
-			}, "queue-listener-redis-closing");
-			thread.setDaemon(true);
-			thread.start();
+		try {
+			if (subscription != null) {
+				subscription.close();
+			}
+		}
+		catch (RuntimeException ex) {
+			logger.debug("Could not stop listening", ex);
 		}
 	}
 
