@@ -32,8 +32,9 @@ public interface JobFeed extends AutoCloseable {
 	List<Standing> renew(List<Delivery> deliveries);
 
 	/**
-	 * Records outcomes and ends their claims. A job that was asked to stop is cancelled
-	 * where it would otherwise wait for another run.
+	 * Records outcomes and ends their claims. A job that was asked to stop, or whose
+	 * replace key has passed to a newer job, is cancelled where it would otherwise wait
+	 * for another run.
 	 * @param settlements at most 1,000
 	 * @return what became of each, in order
 	 */

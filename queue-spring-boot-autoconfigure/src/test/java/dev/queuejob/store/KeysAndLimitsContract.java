@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
+import dev.queuejob.JobInfo;
 import dev.queuejob.JobState;
 import dev.queuejob.testing.TestBackend;
 import org.junit.jupiter.api.Test;
@@ -109,6 +110,29 @@ public abstract class KeysAndLimitsContract extends StoreTest {
 		settle(feed, running, Outcome.DONE);
 		assertThat(payloads(take(feed, 1))).containsExactly("third");
 		assertNothingToClaim(feed);
+	}
+
+	@Test
+	void aReplacedJobThatFailsMakesWayForItsReplacement() {
+		String stale = enqueue(replacing("stale", "k"));
+		JobFeed feed = feed();
+		Delivery running = takeOne(feed);
+		enqueue(replacing("corrected", "k"));
+		settle(feed, running, new Outcome.Retry(LONG, ERRORS));
+		assertThat(payloads(take(feed, 1))).containsExactly("corrected");
+		assertThat(directory().find(name, stale)).map(JobInfo::state).contains(JobState.CANCELLED);
+	}
+
+	@Test
+	void aRetriedDeadLetterWhoseKeyWasTakenKeepsItsAttempts() {
+		String dead = enqueue(unique("dead", "k"));
+		JobFeed feed = feed();
+		settle(feed, takeOne(feed), new Outcome.Dead(ERRORS));
+		String successor = enqueue(unique("successor", "k").withDue(Due.after(LONG)));
+		store.retry(name, dead);
+		settle(feed, takeOne(feed), new Outcome.Retry(Duration.ZERO, ERRORS));
+		assertThat(takeOne(feed)).extracting(Delivery::id, Delivery::attempt).containsExactly(dead, 2);
+		assertThat(directory().holderOf(name, "k")).contains(successor);
 	}
 
 	@Test

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -112,6 +113,7 @@ final class Leases {
 
 	private boolean settleEach(List<Settlement> settlements) {
 		Map<String, Lease> leases = read("lock-leases", deliveries(settlements));
+		Set<String> replaced = replaced(settlements);
 		List<Delivery> successes = new ArrayList<>();
 		List<Parameters> rows = new ArrayList<>();
 		for (Settlement settlement : settlements) {
@@ -120,7 +122,8 @@ final class Leases {
 				successes.add(settlement.delivery());
 			}
 			else if (standing != JobFeed.Standing.LOST) {
-				rows.add(row(settlement, standing == JobFeed.Standing.STOP_REQUESTED));
+				rows.add(row(settlement,
+						standing == JobFeed.Standing.STOP_REQUESTED || replaced.contains(settlement.delivery().id())));
 			}
 		}
 		if (!rows.isEmpty()) {
@@ -129,7 +132,21 @@ final class Leases {
 		return succeed(successes) && successes.size() + rows.size() == settlements.size();
 	}
 
-	private Parameters row(Settlement settlement, boolean stopRequested) {
+	/**
+	 * Returns the ids of the unsuccessful jobs whose replace key has passed to a newer
+	 * job.
+	 */
+	private Set<String> replaced(List<Settlement> settlements) {
+		List<String> keyed = settlements.stream()
+			.filter((settlement) -> !(settlement.outcome() instanceof Outcome.Done)
+					&& Receipt.of(settlement.delivery()).keyed())
+			.map((settlement) -> settlement.delivery().id())
+			.toList();
+		return keyed.isEmpty() ? Set.of()
+				: Set.copyOf(sql.query("replaced", sql.parameters().ids(keyed), SqlSession.ID));
+	}
+
+	private Parameters row(Settlement settlement, boolean unwanted) {
 		Outcome outcome = settlement.outcome();
 		RowState state = RowState.DEAD;
 		Duration delay = null;
@@ -146,7 +163,7 @@ final class Leases {
 			state = release.delay().isZero() ? RowState.READY : RowState.SCHEDULED;
 			delay = release.delay().isZero() ? null : release.delay();
 		}
-		boolean cancelled = stopRequested && state.isWaiting();
+		boolean cancelled = unwanted && state.isWaiting();
 		return sql.parameters()
 			.with("id", settlement.delivery().id())
 			.with("state", (cancelled ? RowState.CANCELLED : state).stored())

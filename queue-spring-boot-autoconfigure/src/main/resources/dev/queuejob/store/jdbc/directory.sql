@@ -51,9 +51,12 @@ select id from ${jobs-in-state} 'dead' and sort_rank = 0 and sort_at <= :edgeAt
 order by ${index-order} limit :max ${pick}
 
 -- name: revive
+-- Without the key that another job has taken, it does not pass for a replaced job.
 update queue_job ${by-id}
 set state = case when order_key is null then 'ready' else 'arrived' end, turn_key = order_key, turn_at = ${now},
-  due_at = ${now}, finished_at = null, attempts = 0, crashes = 0, claim = null, stop_requested = false
+  due_at = ${now}, finished_at = null, attempts = 0, crashes = 0, claim = null, stop_requested = false,
+  job_key = case when job_key is not null and exists (select 1 from queue_key k where k.job_id = queue_job.id)
+    then job_key end
 where id ${in-ids}
 
 -- name: due-but-scheduled

@@ -145,3 +145,8 @@ where id = ${id}
 
 -- name: delay
 :delay
+
+-- name: replaced
+-- Only a replacement takes a key from a running job.
+select j.id from queue_job j ${by-id} join queue_key k on k.queue = j.queue and k.job_key = j.job_key
+where j.id ${in-ids} and k.job_id <> j.id

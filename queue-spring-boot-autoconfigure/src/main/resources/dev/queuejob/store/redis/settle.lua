@@ -6,17 +6,23 @@
 
 local lost = {}
 
+local function isReplaced(job)
+  local holder = job.ownKey ~= '' and call('HGET', key.holders, job.ownKey)
+  return holder and holder ~= job.id
+end
+
 local function settleOne(job, outcome)
   if outcome.errors ~= '' then
     call('HSET', key.errors, job.id, outcome.errors)
   end
-  if job.state == STOPPING and outcome.state == WAITING then
+  local cancelled = outcome.state == WAITING and (job.state == STOPPING or isReplaced(job))
+  if cancelled then
     job.attempts = job.attempts + 1
   else
     job.attempts = job.attempts + outcome.spent
     job.dueAt = outcome.delay and now + outcome.delay or job.dueAt
   end
-  endClaim(job, outcome.state)
+  endClaim(job, cancelled and CANCELLED or outcome.state)
 end
 
 -- Successes without an order key, by far the most usual, take three commands between them.
