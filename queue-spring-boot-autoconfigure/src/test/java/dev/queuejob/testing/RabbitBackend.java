@@ -40,19 +40,29 @@ public final class RabbitBackend implements TestBackend {
 
 	private final String namespace = TestBackend.uniqueName();
 
-	private final Path ledger = Path.of(System.getProperty("java.io.tmpdir"), "queue-rabbit-" + namespace);
+	private final Path ledger;
+
+	private final boolean shared;
 
 	/** Uses the broker that all tests share. */
 	public RabbitBackend() {
-		this(TestServer.RABBITMQ.address());
+		this(TestServer.RABBITMQ.address(), Path.of(System.getProperty("java.io.tmpdir")), true);
 	}
 
-	public RabbitBackend(InetSocketAddress address) {
+	/** A broker that is not shared takes the namespace with it when it goes. */
+	RabbitBackend(InetSocketAddress address, Path directory, boolean shared) {
 		this.address = address;
+		this.ledger = directory.resolve("queue-rabbit-" + namespace);
+		this.shared = shared;
 	}
 
 	public String namespace() {
 		return namespace;
+	}
+
+	/** Makes what is declared through a factory part of what closing deletes. */
+	public void keepBooksOf(ConnectionFactory factory) {
+		factory.setTrafficListener(new Declarations(ledger));
 	}
 
 	/** Works on the broker as another program would, on a connection of its own. */
@@ -61,7 +71,7 @@ public final class RabbitBackend implements TestBackend {
 		factory.setHost(address.getHostString());
 		factory.setPort(address.getPort());
 		factory.setAutomaticRecoveryEnabled(false);
-		factory.setTrafficListener(new Declarations(ledger));
+		keepBooksOf(factory);
 		try (Connection connection = factory.newConnection()) {
 			return work.apply(connection.createChannel());
 		}
@@ -83,7 +93,7 @@ public final class RabbitBackend implements TestBackend {
 
 	@Override
 	public void close() {
-		if (Files.exists(ledger)) {
+		if (shared && Files.exists(ledger)) {
 			onChannel((channel) -> {
 				for (String name : new TreeSet<>(Files.readAllLines(ledger))) {
 					channel.queueDelete(name);

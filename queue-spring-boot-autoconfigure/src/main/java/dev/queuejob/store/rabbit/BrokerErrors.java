@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.dao.DataAccessException;
 import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.dao.InvalidDataAccessResourceUsageException;
 
 /** Reads the client's exceptions, which keep the broker's own words in a cause. */
 final class BrokerErrors {
@@ -25,8 +26,11 @@ final class BrokerErrors {
 		if (failure instanceof DataAccessException || failure instanceof QueueSetupException) {
 			return (RuntimeException) failure;
 		}
-		return new DataAccessResourceFailureException("Could not " + activity + " on RabbitMQ: " + reason(failure),
-				failure);
+		String message = "Could not " + activity + " on RabbitMQ: " + reason(failure);
+		// Such as a message over max_message_size, which no wait would cure.
+		return (replyCode(failure) == AMQP.PRECONDITION_FAILED)
+				? new InvalidDataAccessResourceUsageException(message, failure)
+				: new DataAccessResourceFailureException(message, failure);
 	}
 
 	static boolean isRefusedLogin(Throwable failure) {

@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 
+import dev.queuejob.store.Batches;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.TransientDataAccessResourceException;
@@ -22,9 +23,6 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * from that connection, so no acknowledgement shares it and no caller writes to it.
  */
 final class Publisher implements AutoCloseable {
-
-	/** A body that no broker is set to refuse. */
-	private static final int SMALL_BYTES = 16 << 10;
 
 	private final Link link;
 
@@ -40,7 +38,7 @@ final class Publisher implements AutoCloseable {
 
 	private Declared declared = new Declared();
 
-	private int largestAccepted = SMALL_BYTES;
+	private int largestAccepted = Batches.SMALL_BYTES;
 
 	/**
 	 * Connects at the first message.
@@ -168,7 +166,7 @@ final class Publisher implements AutoCloseable {
 		if (channel == null || !channel.isOpen()) {
 			channel = new ConfirmedChannel(link.openChannel());
 			declared = new Declared();
-			largestAccepted = SMALL_BYTES;
+			largestAccepted = Batches.SMALL_BYTES;
 		}
 		return channel;
 	}
