@@ -18,7 +18,8 @@ server:
   address: 127.0.0.1
 
 management:
-  # Only the redis profile needs that server.
+  # Only the profiles of those names need these servers.
+  health.rabbit.enabled: false
   health.redis.enabled: false
   endpoints:
     web:

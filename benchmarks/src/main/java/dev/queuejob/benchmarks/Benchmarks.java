@@ -15,7 +15,7 @@ import org.springframework.util.Assert;
 public final class Benchmarks {
 
 	static final List<Scenario> SCENARIOS = Stream
-		.of(SqlScenarios.all(), RedisScenarios.all(), OperationsScenarios.all(), FeatureScenarios.all(),
+		.of(SqlScenarios.all(), RedisScenarios.all(), RabbitScenarios.all(), OperationsScenarios.all(), FeatureScenarios.all(),
 				ScaleScenarios.all())
 		.flatMap(List::stream)
 		.toList();

@@ -25,6 +25,10 @@ final class Acknowledgements {
 		open.add(tag);
 	}
 
+	boolean areAllSent() {
+		return open.isEmpty();
+	}
+
 	/** Passes over tags that were acknowledged before: a repeat closes the channel. */
 	synchronized void send(Collection<Long> tags) throws IOException {
 		NavigableSet<Long> fresh = new TreeSet<>();

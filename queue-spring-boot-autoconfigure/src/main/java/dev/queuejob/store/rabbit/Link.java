@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection, opened when it is first needed and again after it is lost. */
 final class Link implements AutoCloseable {
 
-	private static final int CLOSE_MILLIS = 1000;
+	private static final int CLOSE_MILLIS = 500;
 
 	private final Connector connector;
 

@@ -154,12 +154,12 @@ final class Publisher implements AutoCloseable {
 			sending.stored().completeExceptionally(new IOException("No queue took the message"));
 			return;
 		}
-		submit(List.of(sending), () -> {
+		Waits.after(Topology.REDECLARE_AFTER, () -> submit(List.of(sending), () -> {
 			if (declared.equals(stale)) {
 				declared = new Declared();
 			}
 			write(List.of(sending), false);
-		});
+		}));
 	}
 
 	private ConfirmedChannel channel() throws IOException {

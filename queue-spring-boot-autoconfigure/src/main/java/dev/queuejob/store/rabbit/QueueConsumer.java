@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -53,9 +54,13 @@ final class QueueConsumer extends DefaultConsumer {
 
 	private final List<String> consumerTags = new ArrayList<>();
 
+	private final long openedAt = System.nanoTime();
+
+	private final AtomicBoolean cancelled = new AtomicBoolean();
+
 	private volatile boolean handingBack;
 
-	private volatile boolean cancelledByBroker;
+	private volatile boolean abandoned;
 
 	private volatile long acknowledgedAt = System.nanoTime() - TimeUnit.HOURS.toNanos(1);
 
@@ -92,9 +97,24 @@ final class QueueConsumer extends DefaultConsumer {
 		handBackArrived();
 	}
 
+	/**
+	 * Closes the channel if it has held no job for this long, which costs nothing. It is
+	 * the only cure for consumers that the broker has left deaf.
+	 * @see Topology#REDECLARE_AFTER
+	 */
+	synchronized void closeIfIdle(Duration limit) throws IOException {
+		long now = System.nanoTime();
+		if (Math.min(now - openedAt, now - acknowledgedAt) > limit.toNanos() && acknowledgements.areAllSent()) {
+			stop();
+			if (acknowledgements.areAllSent()) {
+				getChannel().abort();
+			}
+		}
+	}
+
 	/** Returns whether the jobs that it delivered are still held. */
 	boolean isAlive() {
-		return getChannel().isOpen() && !cancelledByBroker;
+		return getChannel().isOpen() && !abandoned;
 	}
 
 	/** Returns whether copies cannot be published at the moment. */
@@ -161,9 +181,7 @@ final class QueueConsumer extends DefaultConsumer {
 				replaced.complete(acknowledge(List.of(tag)));
 			}
 			else {
-				CompletableFuture
-					.delayedExecutor(republishing.failed(failure).toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
-					.execute(() -> tryToReplace(tag, copy, replaced));
+				Waits.after(republishing.failed(failure), () -> tryToReplace(tag, copy, replaced));
 			}
 		});
 	}
@@ -202,11 +220,13 @@ final class QueueConsumer extends DefaultConsumer {
 
 	@Override
 	public void handleCancel(String consumerTag) {
-		if (!cancelledByBroker) {
-			cancelledByBroker = true;
+		if (!cancelled.getAndSet(true)) {
 			logger.warn("RabbitMQ cancelled a consumer of queue '{}'. Either the queue was deleted, or a job was held "
 					+ "for longer than the broker's consumer_timeout.", subscription.queue());
-			wakeups.changed(subscription.queue());
+			Waits.after(Topology.REDECLARE_AFTER, () -> {
+				abandoned = true;
+				wakeups.changed(subscription.queue());
+			});
 		}
 	}
 

@@ -43,6 +43,9 @@ final class RabbitFeed implements PushFeed {
 	/** Signals announce pauses, so a survey need only check a few queues in rotation. */
 	private static final int CHECKS_PER_SURVEY = 5;
 
+	/** A channel that has been idle for this many leases is replaced. */
+	private static final int IDLE_LEASES = 10;
+
 	private static final Duration GLANCE = Duration.ofMillis(50);
 
 	private static final Duration WIND_UP = Duration.ofSeconds(2);
@@ -274,10 +277,14 @@ final class RabbitFeed implements PushFeed {
 			this.queue = subscription.queue();
 		}
 
-		Outlook survey(Channel channel, boolean checkPause) throws IOException {
+		Outlook survey(Channel channel, boolean itsTurn) throws IOException {
+			QueueConsumer earlier = consumer;
+			if (itsTurn && earlier != null && earlier.isAlive()) {
+				earlier.closeIfIdle(subscription.lease().multipliedBy(IDLE_LEASES));
+			}
 			QueueConsumer current = stopped ? null : liveConsumer();
 			if (current != null) {
-				if (checkPause || signalled) {
+				if (itsTurn || signalled) {
 					signalled = false;
 					paused = pauses.isPaused(channel, queue);
 				}

@@ -121,6 +121,11 @@ public final class RabbitJobStore implements JobStore, AutoCloseable {
 				for (Subscription subscription : subscriptions) {
 					topology.declare(channel, subscription.queue());
 				}
+				// All of them now, since a killed broker forgets a queue that it made in
+				// its last second, and the jobs in it.
+				for (int level = 0; level < DelayLadder.LEVELS; level++) {
+					topology.ladder().declare(channel, level);
+				}
 				return subscriptions;
 			});
 		}

@@ -20,6 +20,12 @@ import dev.queuejob.support.Text;
  */
 final class Topology {
 
+	/**
+	 * How long to leave a deleted queue deleted. If it comes back at once, 3.10 moves its
+	 * consumers to the new queue without a word, and they never get a message.
+	 */
+	static final Duration REDECLARE_AFTER = Duration.ofSeconds(1);
+
 	/** Out of reach. -1 means no limit on 4.x, but makes 3.10 drop messages. */
 	private static final int DELIVERY_LIMIT = 1_000_000_000;
 

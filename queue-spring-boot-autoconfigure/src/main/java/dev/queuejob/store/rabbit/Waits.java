@@ -52,6 +52,11 @@ final class Waits {
 		return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
 	}
 
+	/** Runs a task that does not block, later. */
+	static void after(Duration delay, Runnable task) {
+		CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, Runnable::run).execute(task);
+	}
+
 	static CompletableFuture<Void> inBackground(Runnable task) {
 		SimpleAsyncTaskExecutor threads = new SimpleAsyncTaskExecutor("queue-rabbitmq-closing-");
 		threads.setDaemon(true);

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -54,7 +55,7 @@ class BrokerFailureTests extends BackendTest {
 
 	@BeforeAll
 	static void prepareTheBroker() {
-		broker = new RabbitProcess("max_message_size = 600000", "channel_tick_interval = 100");
+		broker = new RabbitProcess("max_message_size = 600000");
 	}
 
 	@BeforeEach
@@ -73,13 +74,15 @@ class BrokerFailureTests extends BackendTest {
 	void aKilledBrokerLosesNoReadyDelayedRunningOrDeadJob() {
 		Set<String> finished = ConcurrentHashMap.newKeySet();
 		Set<String> started = ConcurrentHashMap.newKeySet();
-		CountDownLatch restarted = new CountDownLatch(1);
+		AtomicBoolean restarted = new AtomicBoolean();
 		TestNode node = worker((payload, job) -> {
 			if (payload.equals("dead")) {
 				throw new PermanentJobException("dead");
 			}
+			// Runs from before the kill end only by losing their claim.
+			long millis = restarted.get() ? 0 : 600_000;
 			started.add(payload);
-			restarted.await();
+			Thread.sleep(millis);
 			finished.add(payload);
 		}, "queue.defaults.concurrency=2");
 		JobQueue<String> queue = node.queue(name);
@@ -88,21 +91,24 @@ class BrokerFailureTests extends BackendTest {
 		queue.enqueueAll(numbers(50));
 		await().until(() -> started.size() == 2);
 		node.queue(name + "-paused").pause();
+		// The broker saves its list of quorum queues a moment after it has made one.
+		await().during(Duration.ofSeconds(3)).until(() -> started.size() == 2);
 		queue.job("hour").delay(Duration.ofHours(1)).enqueue();
 		queue.job("soon").delay(Duration.ofSeconds(2)).enqueue();
 
+		assertThat(waitingAtTheLevelOf(Duration.ofHours(1))).isOne();
 		broker.kill();
 		assertThatThrownBy(() -> queue.enqueue("refused")).isInstanceOf(DataAccessException.class);
 		await().untilAsserted(() -> assertThat(node.bean(Workers.class).failures()).containsKey("rabbitmq"));
+		restarted.set(true);
 		broker.start();
-		restarted.countDown();
 
 		await().atMost(PATIENCE)
 			.untilAsserted(() -> assertThat(finished).containsAll(numbers(50)).contains("soon").hasSize(51));
 		assertThat(queue.list(JobState.DEAD, 0, 10)).extracting(JobInfo::payload).containsExactly("\"dead\"");
 		assertThat(node.store(name).status(name + "-paused", 1).paused()).isTrue();
 		assertThat(node.bean(Workers.class).failures()).isEmpty();
-		assertThat(waitingAtTheLevelOf(Duration.ofHours(1))).isOne();
+		await().until(() -> waitingAtTheLevelOf(Duration.ofHours(1)) == 1);
 	}
 
 	private long waitingAtTheLevelOf(Duration delay) {
@@ -154,7 +160,10 @@ class BrokerFailureTests extends BackendTest {
 	}
 
 	private static void setConsumerTimeout(int millis) {
-		broker.control("eval", "application:set_env(rabbit, consumer_timeout, " + millis + ").");
+		// Channels check the timeout at each tick, which is otherwise a minute.
+		broker.control("eval",
+				"application:set_env(rabbit, channel_tick_interval, 100), application:set_env(rabbit, consumer_timeout, "
+						+ millis + ").");
 	}
 
 	@Test

@@ -259,6 +259,20 @@ class RabbitJobStoreTests extends StoreTest {
 	}
 
 	@Test
+	void aWorkerRecoversWhenItsQueueIsDeletedAndDeclaredAgainAtOnce() {
+		List<String> ran = new CopyOnWriteArrayList<>();
+		worker((payload, job) -> ran.add(payload), "queue.worker.lease=500ms");
+		await().until(() -> rabbit().onChannel((channel) -> channel.consumerCount(onBroker())) == 8);
+		Topology topology = new Topology(rabbit().namespace(), (queue) -> new QueueOptions(true, 0, null, 1));
+		rabbit().onChannel((channel) -> {
+			channel.queueDelete(onBroker());
+			return topology.declareReady(channel, name);
+		});
+		publish(null, "a");
+		await().untilAsserted(() -> assertThat(ran).containsExactly("a"));
+	}
+
+	@Test
 	void delayedJobsOfAMissingQueueStallNoOthersAndRunWhenItIsBack() {
 		TestNode producer = node().start();
 		producer.queue(name).job("ladder").delay(Duration.ofHours(1)).enqueue();
