@@ -15,8 +15,8 @@ import org.springframework.util.Assert;
 public final class Benchmarks {
 
 	static final List<Scenario> SCENARIOS = Stream
-		.of(SqlScenarios.all(), RedisScenarios.all(), RabbitScenarios.all(), OperationsScenarios.all(), FeatureScenarios.all(),
-				ScaleScenarios.all())
+		.of(SqlScenarios.all(), RedisScenarios.all(), RabbitScenarios.all(), OperationsScenarios.all(),
+				FeatureScenarios.all(), ScaleScenarios.all())
 		.flatMap(List::stream)
 		.toList();
 
