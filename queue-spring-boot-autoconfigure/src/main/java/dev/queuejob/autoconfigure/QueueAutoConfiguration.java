@@ -10,6 +10,7 @@ import dev.queuejob.client.EnqueueListener;
 import dev.queuejob.client.JsonPayloadCodec;
 import dev.queuejob.client.QueueRegistry;
 import dev.queuejob.outbox.OutboxRelays;
+import dev.queuejob.store.node.NodeStore;
 import dev.queuejob.worker.QueueBinding;
 import dev.queuejob.worker.RunListener;
 import dev.queuejob.worker.WorkerOptions;
@@ -23,11 +24,13 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 /** Sets up queues and workers on whichever backends the application has. */
 @AutoConfiguration
+@Import(TimerConfiguration.class)
 public final class QueueAutoConfiguration {
 
 	static final String REGISTRY = "queueRegistry";
@@ -84,7 +87,7 @@ public final class QueueAutoConfiguration {
 			List<QueueBinding> bindings = sources.orderedStream()
 				.flatMap((source) -> source.bindings().stream())
 				.toList();
-			return worker.enabled() ? bindings : List.of();
+			return bindings.stream().filter((queue) -> worker.enabled() || queue.store() instanceof NodeStore).toList();
 		}, () -> new WorkerOptions(worker.shutdownTimeout(), threads, interceptors.orderedStream().toList(),
 				listeners.getIfAvailable(() -> RunListener.Factory.NONE), context));
 	}

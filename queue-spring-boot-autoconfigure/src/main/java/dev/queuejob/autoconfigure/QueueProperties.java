@@ -42,7 +42,8 @@ public record QueueProperties(@Nullable Backend backend, @DefaultValue("queue") 
 	/**
 	 * This node's worker.
 	 *
-	 * @param enabled Whether this node runs jobs. When false, it only enqueues.
+	 * @param enabled Whether this node runs jobs. When false, it only enqueues, and runs
+	 * the timers whose scope is NODE.
 	 * @param lease How long a claim holds without renewal, and so how long a dead node's
 	 * jobs wait.
 	 * @param pollInterval Longest time between looks at the store. Wake-ups usually come

@@ -77,6 +77,11 @@ public final class QueueRegistry implements JobQueues {
 		return new StoredQueue<>(new PayloadEncoder(name, type, codec, maxPayloadSize), destination);
 	}
 
+	/** Makes a queue known that has a destination already. */
+	public void register(String name, Destination destination) {
+		known.put(name, destination);
+	}
+
 	/** Returns the store of each queue that has been asked for, by name. */
 	public SortedMap<String, JobStore> stores() {
 		SortedMap<String, JobStore> stores = new TreeMap<>();

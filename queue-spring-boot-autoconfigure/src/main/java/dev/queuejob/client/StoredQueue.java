@@ -16,8 +16,6 @@ import dev.queuejob.store.JobLookup;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.support.Limits;
 
-import org.springframework.util.Assert;
-
 /**
  * A queue in a store.
  *
@@ -43,6 +41,11 @@ public final class StoredQueue<T> implements JobQueue<T> {
 	@Override
 	public String name() {
 		return name;
+	}
+
+	/** Checks and encodes a payload that will be enqueued later. */
+	public byte[] encode(T payload) {
+		return encoder.newJob(payload).payload();
 	}
 
 	@Override
@@ -72,9 +75,7 @@ public final class StoredQueue<T> implements JobQueue<T> {
 
 	@Override
 	public List<JobInfo> list(JobState state, int offset, int limit) {
-		Assert.isTrue(offset >= 0, () -> "The offset " + offset + " is negative");
-		Assert.isTrue(limit >= 0 && limit <= Limits.MAX_BATCH,
-				() -> "The limit " + limit + " is outside 0 to " + Limits.MAX_BATCH);
+		Limits.page(offset, limit);
 		return (limit == 0) ? List.of() : store.list(name, state, offset, limit);
 	}
 

@@ -30,10 +30,19 @@ public final class Limits {
 	}
 
 	public static String queueName(String name) {
-		Assert.isTrue(name.length() <= MAX_NAME_LENGTH && NAME.matcher(name).matches(),
-				() -> "'" + Text.line(name, 120) + "' is not a queue name: use up to " + MAX_NAME_LENGTH
+		return name("queue", name, MAX_NAME_LENGTH);
+	}
+
+	public static String name(String kind, String name, int maxLength) {
+		Assert.isTrue(name.length() <= maxLength && NAME.matcher(name).matches(),
+				() -> "'" + Text.line(name, 120) + "' is not a " + kind + " name: use up to " + maxLength
 						+ " lower-case letters, digits and hyphens, starting with a letter or digit");
 		return name;
+	}
+
+	public static void page(int offset, int limit) {
+		Assert.isTrue(offset >= 0, () -> "The offset " + offset + " is negative");
+		Assert.isTrue(limit >= 0 && limit <= MAX_BATCH, () -> "The limit " + limit + " is outside 0 to " + MAX_BATCH);
 	}
 
 	public static int priority(int priority) {

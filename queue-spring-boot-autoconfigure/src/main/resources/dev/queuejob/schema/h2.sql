@@ -66,5 +66,16 @@ create table if not exists queue_control (
   consumed_to bigint default 0 not null
 );
 
+create table if not exists queue_timer (
+  queue       varchar(100) not null,
+  name        varbinary(1020) not null,
+  check_at    bigint not null,
+  last_job_id varchar(36),
+  details     varchar not null,
+  payload     varbinary not null,
+  primary key (queue, name)
+);
+create index if not exists queue_timer_check on queue_timer (queue, check_at);
+
 create table if not exists queue_format (version integer primary key);
 merge into queue_format key (version) values (1);

@@ -66,5 +66,16 @@ create table if not exists queue_control (
   consumed_to bigint not null default 0
 ) engine = InnoDB character set ascii collate ascii_bin;
 
+create table if not exists queue_timer (
+  queue       varchar(100) not null,
+  name        varbinary(1020) not null,
+  check_at    bigint not null,
+  last_job_id char(36),
+  details     mediumtext not null,
+  payload     longblob not null,
+  primary key (queue, name),
+  index queue_timer_check (queue, check_at)
+) engine = InnoDB row_format = dynamic character set ascii collate ascii_bin;
+
 create table if not exists queue_format (version integer not null primary key) engine = InnoDB;
 insert into queue_format values (1) on duplicate key update version = version;

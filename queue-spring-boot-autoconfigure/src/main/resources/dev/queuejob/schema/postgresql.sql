@@ -77,5 +77,16 @@ create table if not exists queue_control (
   consumed_to bigint not null default 0
 );
 
+create table if not exists queue_timer (
+  queue       text collate "C" not null,
+  name        bytea not null,
+  check_at    bigint not null,
+  last_job_id text,
+  details     text not null,
+  payload     bytea not null,
+  primary key (queue, name)
+);
+create index if not exists queue_timer_check on queue_timer (queue, check_at);
+
 create table if not exists queue_format (version integer primary key);
 insert into queue_format values (1) on conflict do nothing;

@@ -25,13 +25,15 @@ import dev.queuejob.store.RetentionRule;
 import dev.queuejob.store.Signal;
 import dev.queuejob.store.Signals;
 import dev.queuejob.store.Subscription;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.store.TimerStore;
 import dev.queuejob.store.Wakeups;
 import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in a table of the application's database. */
-public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseable {
+public final class JdbcJobStore implements OutboxStore, QueueRoster, TimerHost, AutoCloseable {
 
 	private final Database database;
 
@@ -55,6 +57,11 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, AutoCloseab
 
 	private void notifyOthers(String message) {
 		database.onOwn((sql) -> sql.update("notify", sql.parameters().with("message", message)));
+	}
+
+	@Override
+	public TimerStore timers() {
+		return new JdbcTimers(database, signals);
 	}
 
 	@Override

@@ -1,9 +1,12 @@
 package dev.queuejob.store.jdbc;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 
 import dev.queuejob.support.Micros;
+
+import org.springframework.jdbc.core.RowMapper;
 
 /** Each queue's row of cluster-wide state, which also serves as the queue's lock. */
 final class QueueControl {
@@ -25,6 +28,16 @@ final class QueueControl {
 				register(sql, queue);
 				return lock(sql, queue);
 			});
+	}
+
+	/** Runs a query that returns a row for each of the queues that is registered. */
+	static <T> List<T> query(SqlSession sql, String statement, Set<String> queues, RowMapper<T> mapper) {
+		List<T> rows = sql.query(statement, sql.parameters().list("queues", queues), mapper);
+		if (rows.size() == queues.size()) {
+			return rows;
+		}
+		queues.forEach((queue) -> register(sql, queue));
+		return query(sql, statement, queues, mapper);
 	}
 
 	/** Marks queues as consumed, and returns how many. */

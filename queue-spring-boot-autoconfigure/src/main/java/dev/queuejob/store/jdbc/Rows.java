@@ -54,7 +54,7 @@ final class Rows {
 		return (bytes != null) ? new String(bytes, StandardCharsets.UTF_8) : null;
 	}
 
-	private static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
+	static @Nullable Instant instant(ResultSet row, String column) throws SQLException {
 		Long micros = nullableLong(row, column);
 		return (micros != null) ? Micros.instant(micros) : null;
 	}

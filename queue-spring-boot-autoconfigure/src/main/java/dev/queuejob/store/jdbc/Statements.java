@@ -22,7 +22,8 @@ import org.springframework.util.PropertyPlaceholderHelper;
  */
 final class Statements {
 
-	private static final List<String> COMMON_FILES = List.of("enqueue", "feed", "turns", "directory", "cleanup");
+	private static final List<String> COMMON_FILES = List.of("enqueue", "feed", "turns", "directory", "cleanup",
+			"timers");
 
 	private static final Pattern ENTRY = Pattern.compile("^-- name: (\\S+)$(.*?)(?=^-- name: |\\z)",
 			Pattern.MULTILINE | Pattern.DOTALL);

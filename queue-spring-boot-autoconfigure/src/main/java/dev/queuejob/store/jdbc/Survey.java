@@ -44,16 +44,11 @@ final class Survey {
 	}
 
 	private List<Sighting> look(SqlSession sql, Set<String> queues) {
-		List<Sighting> sightings = sql.query("survey", sql.parameters().list("queues", queues),
+		return QueueControl.query(sql, "survey", queues,
 				(row, number) -> new Sighting(row.getString("queue"), row.getBoolean("paused"),
 						row.getObject("first_ready") != null, row.getObject("first_turn_change") != null,
 						row.getObject("stop_requested") != null, Rows.nullableLong(row, "due_in"),
 						judgeLeases ? Rows.nullableLong(row, "lapses_in") : null));
-		if (sightings.size() == queues.size()) {
-			return sightings;
-		}
-		queues.forEach((queue) -> QueueControl.register(sql, queue));
-		return look(sql, queues);
 	}
 
 	private Outlook act(Sighting seen) {

@@ -17,6 +17,8 @@ import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.store.QueueStatus;
 import dev.queuejob.store.Subscription;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.store.TimerStore;
 import dev.queuejob.store.Wakeups;
 import dev.queuejob.support.QueueSetupException;
 import dev.queuejob.support.Text;
@@ -26,7 +28,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /** Keeps jobs in RabbitMQ. It connects when it is first used. */
-public final class RabbitJobStore implements JobStore, AutoCloseable {
+public final class RabbitJobStore implements JobStore, TimerHost, AutoCloseable {
 
 	private static final Logger logger = LoggerFactory.getLogger(RabbitJobStore.class);
 
@@ -42,6 +44,8 @@ public final class RabbitJobStore implements JobStore, AutoCloseable {
 
 	private final DeadLetters deadLetters;
 
+	private final RabbitTimers timers;
+
 	/**
 	 * Creates the store.
 	 * @param namespace the prefix of every name on the broker
@@ -52,8 +56,14 @@ public final class RabbitJobStore implements JobStore, AutoCloseable {
 		this.topology = new Topology(namespace, options);
 		this.control = new Link(connector, "control");
 		this.publisher = new Publisher(connector, control, topology);
+		this.timers = new RabbitTimers(connector, topology, publisher);
 		this.pauses = new Pauses(topology, control, publisher);
 		this.deadLetters = new DeadLetters(topology, control, new Sieve(connector, publisher));
+	}
+
+	@Override
+	public TimerStore timers() {
+		return timers;
 	}
 
 	@Override
@@ -111,7 +121,8 @@ public final class RabbitJobStore implements JobStore, AutoCloseable {
 			}
 		}
 		declareIfReachable(subscriptions);
-		return new RabbitFeed(connector, topology, publisher, pauses, subscriptions, wakeups);
+		return new TickReporter(new RabbitFeed(connector, topology, publisher, pauses, subscriptions, wakeups), timers,
+				subscriptions);
 	}
 
 	/** A mistake stops the start-up. An absent broker is left to the worker's retries. */
@@ -194,6 +205,7 @@ public final class RabbitJobStore implements JobStore, AutoCloseable {
 
 	@Override
 	public void close() {
+		timers.close();
 		publisher.close();
 		control.close();
 	}

@@ -74,6 +74,11 @@ final class Topology {
 		return namespace + "._unrouted";
 	}
 
+	/** Returns the queue that holds the state of the timers. */
+	String timers() {
+		return namespace + "._timers";
+	}
+
 	private String due() {
 		return namespace + "._due";
 	}
@@ -147,7 +152,7 @@ final class Topology {
 		}
 	}
 
-	private static Map<String, Object> quorumArguments() {
+	static Map<String, Object> quorumArguments() {
 		return new HashMap<>(Map.of("x-queue-type", "quorum", "x-delivery-limit", DELIVERY_LIMIT));
 	}
 

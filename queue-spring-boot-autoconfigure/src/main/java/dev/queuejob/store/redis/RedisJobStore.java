@@ -23,6 +23,8 @@ import dev.queuejob.store.QueueStatus;
 import dev.queuejob.store.RetentionRule;
 import dev.queuejob.store.Signal;
 import dev.queuejob.store.Subscription;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.store.TimerStore;
 import dev.queuejob.store.Wakeups;
 import dev.queuejob.support.Limits;
 import dev.queuejob.support.QueueSetupException;
@@ -34,7 +36,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Jobs in Redis or Valkey: standalone, behind Sentinel, or in a cluster. */
-public final class RedisJobStore implements JobDirectory, QueueRoster, HealthDetails, AutoCloseable {
+public final class RedisJobStore implements JobDirectory, QueueRoster, HealthDetails, TimerHost, AutoCloseable {
 
 	static final String BACKEND = "redis";
 
@@ -74,6 +76,11 @@ public final class RedisJobStore implements JobDirectory, QueueRoster, HealthDet
 					Text.line(ex.getMostSpecificCause().toString(), 500));
 		}
 		this.keyspace = new Keyspace(connections, namespace, settings);
+	}
+
+	@Override
+	public TimerStore timers() {
+		return new RedisTimers(keyspace);
 	}
 
 	@Override

@@ -10,7 +10,7 @@ import dev.queuejob.store.Batches;
 final class Roster {
 
 	/** The hash tag of what belongs to no queue. It is not a valid name for one. */
-	private static final String ALL = "_all";
+	static final String ALL = "_all";
 
 	private static final Script ANNOUNCE = new Script("announce");
 

@@ -31,6 +31,9 @@ and :scan > 0
 -- name: by-job
 -- name: steady-plans
 
+-- name: by-check
+use index (queue_timer_check)
+
 -- name: by-line
 use index (queue_job_line)
 

@@ -28,6 +28,9 @@ force index (primary)
 -- name: by-job
 force index (queue_key_job)
 
+-- name: by-check
+force index (queue_timer_check)
+
 -- name: by-line
 force index (queue_job_line)
 

@@ -27,6 +27,8 @@ on conflict do nothing
 
 -- name: by-id
 -- name: by-job
+-- name: by-check
+
 -- name: by-line
 -- name: by-turn-due
 -- name: in-order

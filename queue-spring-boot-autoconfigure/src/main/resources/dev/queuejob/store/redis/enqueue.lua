@@ -43,9 +43,7 @@ end
 local ids = {}
 for at = 1, #ARGV, 8 do
   local priority, delay, time, ownKey, replaces, orderKey, id, body = unpack(ARGV, at, at + 7)
-  local job = { id = id, claim = NO_CLAIM, startedAt = 0, finishedAt = 0, priority = tonumber(priority),
-    dueAt = tonumber(time) or now + delay, enqueuedAt = now, attempts = 0, crashes = 0, place = 0,
-    ownKey = ownKey, orderKey = orderKey }
+  local job = newJob(id, tonumber(priority), tonumber(time) or now + delay, ownKey, orderKey)
   ids[#ids + 1] = add(job, body, replaces == '1')
 end
 return withWakeups(ids)

@@ -3,7 +3,9 @@ package dev.queuejob.store.jdbc;
 import dev.queuejob.store.JobDirectoryContract;
 import dev.queuejob.store.JobStoreContract;
 import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.store.TimerDirectoryContract;
 import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.timer.RunTimeTimersContract;
 import dev.queuejob.worker.JobsContract;
 import dev.queuejob.worker.ManagedJobsContract;
 import org.junit.jupiter.api.Nested;
@@ -70,6 +72,24 @@ class H2Tests {
 
 		Tables() {
 			super(SqlBackend::h2, Dialect.H2);
+		}
+
+	}
+
+	@Nested
+	class TimerState extends TimerDirectoryContract {
+
+		TimerState() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
+	class RunTimeTimers extends RunTimeTimersContract {
+
+		RunTimeTimers() {
+			super(SqlBackend::h2);
 		}
 
 	}

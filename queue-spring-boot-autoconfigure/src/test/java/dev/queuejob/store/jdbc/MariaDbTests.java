@@ -3,7 +3,11 @@ package dev.queuejob.store.jdbc;
 import dev.queuejob.store.JobDirectoryContract;
 import dev.queuejob.store.JobStoreContract;
 import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.store.TimerDirectoryContract;
 import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.timer.RunTimeTimersContract;
+import dev.queuejob.timer.TimerProcessContract;
+import dev.queuejob.timer.TimersContract;
 import dev.queuejob.worker.CrashContract;
 import dev.queuejob.worker.JobsContract;
 import dev.queuejob.worker.ManagedJobsContract;
@@ -89,6 +93,42 @@ class MariaDbTests {
 
 		ExactlyOnce() {
 			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class TimerState extends TimerDirectoryContract {
+
+		TimerState() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class Timers extends TimersContract {
+
+		Timers() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class RunTimeTimers extends RunTimeTimersContract {
+
+		RunTimeTimers() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
+	class TimerProcesses extends TimerProcessContract {
+
+		TimerProcesses() {
+			super(SqlBackend::mariadb, 0);
 		}
 
 	}

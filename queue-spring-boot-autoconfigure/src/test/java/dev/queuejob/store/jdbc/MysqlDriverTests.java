@@ -3,6 +3,7 @@ package dev.queuejob.store.jdbc;
 import dev.queuejob.store.JobDirectoryContract;
 import dev.queuejob.store.JobStoreContract;
 import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.store.TimerDirectoryContract;
 import dev.queuejob.testing.SqlBackend;
 import org.junit.jupiter.api.Nested;
 
@@ -31,6 +32,15 @@ class MysqlDriverTests {
 	class KeysAndLimits extends KeysAndLimitsContract {
 
 		KeysAndLimits() {
+			super(SqlBackend::mysqlDriver);
+		}
+
+	}
+
+	@Nested
+	class TimerState extends TimerDirectoryContract {
+
+		TimerState() {
 			super(SqlBackend::mysqlDriver);
 		}
 

@@ -1,7 +1,10 @@
 package dev.queuejob.store.rabbit;
 
 import dev.queuejob.store.JobStoreContract;
+import dev.queuejob.store.TimerStoreContract;
 import dev.queuejob.testing.RabbitBackend;
+import dev.queuejob.timer.TimerProcessContract;
+import dev.queuejob.timer.TimersContract;
 import dev.queuejob.worker.CrashContract;
 import dev.queuejob.worker.JobsContract;
 import org.junit.jupiter.api.Nested;
@@ -32,6 +35,33 @@ class RabbitTests {
 
 		Crashes() {
 			super(RabbitBackend::new);
+		}
+
+	}
+
+	@Nested
+	class TimerState extends TimerStoreContract {
+
+		TimerState() {
+			super(RabbitBackend::new);
+		}
+
+	}
+
+	@Nested
+	class Timers extends TimersContract {
+
+		Timers() {
+			super(RabbitBackend::new);
+		}
+
+	}
+
+	@Nested
+	class TimerProcesses extends TimerProcessContract {
+
+		TimerProcesses() {
+			super(RabbitBackend::new, 1);
 		}
 
 	}

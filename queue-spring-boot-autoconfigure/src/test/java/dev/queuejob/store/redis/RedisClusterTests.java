@@ -3,7 +3,9 @@ package dev.queuejob.store.redis;
 import dev.queuejob.store.JobDirectoryContract;
 import dev.queuejob.store.JobStoreContract;
 import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.store.TimerDirectoryContract;
 import dev.queuejob.testing.RedisCluster;
+import dev.queuejob.timer.RunTimeTimersContract;
 import dev.queuejob.worker.JobsContract;
 import dev.queuejob.worker.ManagedJobsContract;
 import org.junit.jupiter.api.AutoClose;
@@ -71,6 +73,24 @@ class RedisClusterTests {
 
 		Specifics() {
 			super(cluster);
+		}
+
+	}
+
+	@Nested
+	class TimerState extends TimerDirectoryContract {
+
+		TimerState() {
+			super(cluster::backend);
+		}
+
+	}
+
+	@Nested
+	class RunTimeTimers extends RunTimeTimersContract {
+
+		RunTimeTimers() {
+			super(cluster::backend);
 		}
 
 	}

@@ -3,7 +3,11 @@ package dev.queuejob.store.redis;
 import dev.queuejob.store.JobDirectoryContract;
 import dev.queuejob.store.JobStoreContract;
 import dev.queuejob.store.KeysAndLimitsContract;
+import dev.queuejob.store.TimerDirectoryContract;
 import dev.queuejob.testing.RedisBackend;
+import dev.queuejob.timer.RunTimeTimersContract;
+import dev.queuejob.timer.TimerProcessContract;
+import dev.queuejob.timer.TimersContract;
 import dev.queuejob.worker.CrashContract;
 import dev.queuejob.worker.JobsContract;
 import dev.queuejob.worker.ManagedJobsContract;
@@ -62,6 +66,42 @@ class RedisTests {
 
 		Crashes() {
 			super(RedisBackend::standalone);
+		}
+
+	}
+
+	@Nested
+	class TimerState extends TimerDirectoryContract {
+
+		TimerState() {
+			super(RedisBackend::standalone);
+		}
+
+	}
+
+	@Nested
+	class Timers extends TimersContract {
+
+		Timers() {
+			super(RedisBackend::standalone);
+		}
+
+	}
+
+	@Nested
+	class RunTimeTimers extends RunTimeTimersContract {
+
+		RunTimeTimers() {
+			super(RedisBackend::standalone);
+		}
+
+	}
+
+	@Nested
+	class TimerProcesses extends TimerProcessContract {
+
+		TimerProcesses() {
+			super(RedisBackend::standalone, 0);
 		}
 
 	}

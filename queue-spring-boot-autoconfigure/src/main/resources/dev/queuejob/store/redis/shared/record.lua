@@ -14,6 +14,11 @@ local function encode(job)
     job.enqueuedAt, job.attempts, job.crashes, job.place, #job.ownKey, job.ownKey, #job.orderKey, job.orderKey)
 end
 
+local function newJob(id, priority, dueAt, ownKey, orderKey)
+  return { id = id, claim = NO_CLAIM, startedAt = 0, finishedAt = 0, priority = priority, dueAt = dueAt,
+    enqueuedAt = now, attempts = 0, crashes = 0, place = 0, ownKey = ownKey, orderKey = orderKey }
+end
+
 local function fetch(id)
   local record = call('HGET', key.records, id)
   return record and decode(id, record)

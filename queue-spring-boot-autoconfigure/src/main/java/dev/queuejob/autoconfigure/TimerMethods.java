@@ -1,0 +1,132 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+import dev.queuejob.QueueScheduled;
+import dev.queuejob.QueueScheduled.Scope;
+import dev.queuejob.client.Destination;
+import dev.queuejob.client.EnqueueListener;
+import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.handler.BeanMethod;
+import dev.queuejob.store.RetentionRule;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.store.node.NodeStore;
+import dev.queuejob.timer.DeclaredTimer;
+import dev.queuejob.timer.TickHandler;
+import dev.queuejob.timer.TickQueues;
+import dev.queuejob.worker.QueueBinding;
+import dev.queuejob.worker.QueuePolicy;
+
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.EmbeddedValueResolver;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.core.annotation.MergedAnnotationPredicates;
+import org.springframework.core.annotation.MergedAnnotations;
+
+/** Finds the {@link QueueScheduled} methods, and gives each timer a queue of its own. */
+final class TimerMethods implements QueueSource, SmartInitializingSingleton {
+
+	private static final int KEPT_DEAD_TICKS = 100;
+
+	private final ConfigurableListableBeanFactory beans;
+
+	private final TickQueues queues;
+
+	private final Settings settings;
+
+	private final Backends backends;
+
+	private final QueueRegistry registry;
+
+	private final Destination thisNode = new Destination(new NodeStore(KEPT_DEAD_TICKS), EnqueueListener.NONE);
+
+	private volatile List<Bound> timers = List.of();
+
+	TimerMethods(ConfigurableListableBeanFactory beans, TickQueues queues, Settings settings, Backends backends,
+			QueueRegistry registry) {
+		this.beans = beans;
+		this.queues = queues;
+		this.settings = settings;
+		this.backends = backends;
+		this.registry = registry;
+	}
+
+	@Override
+	public void afterSingletonsInstantiated() {
+		Map<String, Bound> byName = new TreeMap<>();
+		Set<BeanMethod> methods = new LinkedHashSet<>(BeanMethod.annotatedWith(QueueScheduled.class, beans));
+		methods.addAll(BeanMethod.annotatedWith(QueueScheduled.Schedules.class, beans));
+		for (BeanMethod target : methods) {
+			annotationsOn(target).flatMap((annotation) -> bind(target, annotation).stream()).forEach((bound) -> {
+				Bound other = byName.put(bound.timer().name(), bound);
+				if (other != null) {
+					throw target.mistake(
+							"has a timer named '" + bound.timer().name() + "', and so does " + other.target(),
+							"Give each @QueueScheduled a name of its own.");
+				}
+			});
+		}
+		timers = List.copyOf(byName.values());
+	}
+
+	/** An overriding method's annotations replace those that it would inherit. */
+	private static Stream<QueueScheduled> annotationsOn(BeanMethod target) {
+		return MergedAnnotations.from(target.method(), MergedAnnotations.SearchStrategy.TYPE_HIERARCHY)
+			.stream(QueueScheduled.class)
+			.filter(MergedAnnotationPredicates.firstRunOf(MergedAnnotation::getAggregateIndex))
+			.map(MergedAnnotation::synthesize);
+	}
+
+	private Optional<Bound> bind(BeanMethod target, QueueScheduled annotation) {
+		try {
+			TimerAttributes attributes = new TimerAttributes(annotation, queues, settings,
+					new EmbeddedValueResolver(beans));
+			return attributes.isEnabled() ? Optional.of(bind(target, attributes)) : Optional.empty();
+		}
+		catch (IllegalArgumentException ex) {
+			throw target.mistake("has a bad timer. " + ex.getMessage(),
+					"Correct its @QueueScheduled, or the properties under queue.timers." + annotation.name() + ".");
+		}
+	}
+
+	private Bound bind(BeanMethod target, TimerAttributes attributes) {
+		String queue = attributes.queue();
+		Destination destination = (attributes.scope() == Scope.NODE) ? thisNode : backends.destinationOf(queue);
+		if (!(destination.store() instanceof TimerHost store)) {
+			throw target.mistake("has a timer, which the " + destination.store().backend() + " backend cannot keep",
+					"Set queue.queues." + queue + ".backend to another one.");
+		}
+		DeclaredTimer timer = new DeclaredTimer(attributes.name(), queue, attributes.scope(), attributes.schedule(),
+				attributes.initialDelay(), store);
+		QueuePolicy policy = new PolicyLayers(queue, attributes.queueSettings(), settings)
+			.resolve(PolicyLayers.DEFAULT_CONCURRENCY, false, List.of());
+		RetentionRule retention = new RetentionRule(policy.retention().maxAge(), policy.retention().maxJobs(),
+				KEPT_DEAD_TICKS);
+		registry.register(queue, destination);
+		return new Bound(target, timer,
+				new QueueBinding(
+						new QueuePolicy(policy.subscription(), policy.pollInterval(), policy.retry(), retention), store,
+						new TickHandler(timer.name(), target, beans), null));
+	}
+
+	/** Returns the timers that are not turned off, by name. */
+	List<DeclaredTimer> all() {
+		return timers.stream().map(Bound::timer).toList();
+	}
+
+	@Override
+	public List<QueueBinding> bindings() {
+		return timers.stream().map(Bound::binding).toList();
+	}
+
+	private record Bound(BeanMethod target, DeclaredTimer timer, QueueBinding binding) {
+	}
+
+}

@@ -1,0 +1,171 @@
+package dev.queuejob.store.node;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobState;
+import dev.queuejob.UnsupportedByBackendException;
+import dev.queuejob.store.Claim;
+import dev.queuejob.store.Delivery;
+import dev.queuejob.store.JobFeed;
+import dev.queuejob.store.NewJob;
+import dev.queuejob.store.Outlook;
+import dev.queuejob.store.QueueStatus;
+import dev.queuejob.store.Settlement;
+import dev.queuejob.store.Signal;
+import dev.queuejob.store.Signals;
+import dev.queuejob.store.Subscription;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.store.TimerStore;
+import dev.queuejob.store.Wakeups;
+
+/** One node's own timers and their ticks, which end with the process. */
+public final class NodeStore implements TimerHost {
+
+	private final Map<String, NodeQueue> queues = new ConcurrentHashMap<>();
+
+	private final Signals signals = new Signals(backend(), null);
+
+	private final TimerStore timers = new NodeTimers(this);
+
+	private final int maxDead;
+
+	/**
+	 * Starts empty.
+	 * @param maxDead how many dead letters each queue keeps
+	 */
+	public NodeStore(int maxDead) {
+		this.maxDead = maxDead;
+	}
+
+	NodeQueue queue(String name) {
+		return queues.computeIfAbsent(name, (key) -> new NodeQueue(maxDead));
+	}
+
+	@Override
+	public String backend() {
+		return "node";
+	}
+
+	@Override
+	public TimerStore timers() {
+		return timers;
+	}
+
+	@Override
+	public void check(NewJob job) {
+		throw new UnsupportedByBackendException(backend(), "take jobs other than a timer's ticks",
+				"Use JobTimers.trigger instead.");
+	}
+
+	@Override
+	public List<String> enqueue(List<NewJob> jobs) {
+		for (NewJob job : jobs) {
+			queue(job.queue()).add(job);
+			signals.send(Signal.ready(job.queue()));
+		}
+		return jobs.stream().map(NewJob::id).toList();
+	}
+
+	@Override
+	public JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
+		signals.add(wakeups);
+		return new Feed(subscriptions, wakeups);
+	}
+
+	@Override
+	public void ping() {
+		// Memory is never out of reach.
+	}
+
+	@Override
+	public QueueStatus status(String queue, long countLimit) {
+		return queue(queue).status();
+	}
+
+	@Override
+	public List<JobInfo> list(String queue, JobState state, int offset, int limit) {
+		if (state == JobState.SUCCEEDED || state == JobState.CANCELLED) {
+			throw new UnsupportedByBackendException(backend(), "list " + state + " jobs",
+					"JobTimers shows when the timer last ticked.");
+		}
+		return queue(queue).list(state).stream().skip(offset).limit(limit).toList();
+	}
+
+	@Override
+	public void setPaused(String queue, boolean paused) {
+		queue(queue).setPaused(paused);
+		signals.send(Signal.changed(queue));
+	}
+
+	@Override
+	public boolean retry(String queue, String id) {
+		return revive(queue, id::equals) > 0;
+	}
+
+	@Override
+	public long retryDead(String queue) {
+		return revive(queue, (id) -> true);
+	}
+
+	private long revive(String queue, Predicate<String> ids) {
+		long revived = queue(queue).revive(ids);
+		signals.send(Signal.ready(queue));
+		return revived;
+	}
+
+	@Override
+	public long purgeDead(String queue) {
+		return queue(queue).purgeDead();
+	}
+
+	/** Claims need no lease, since they cannot outlive their worker. */
+	private final class Feed implements JobFeed {
+
+		private final List<String> names;
+
+		private final Wakeups wakeups;
+
+		Feed(List<Subscription> subscriptions, Wakeups wakeups) {
+			this.names = subscriptions.stream().map(Subscription::queue).toList();
+			this.wakeups = wakeups;
+		}
+
+		@Override
+		public Map<String, Outlook> survey(boolean judgeLeases) {
+			return names.stream().collect(Collectors.toMap(Function.identity(), (name) -> queue(name).outlook()));
+		}
+
+		@Override
+		public Claim claim(String queue, int maxJobs, int maxBytes) {
+			return Claim.of(queue(queue).claim(maxJobs), maxJobs, maxBytes);
+		}
+
+		@Override
+		public List<Standing> renew(List<Delivery> deliveries) {
+			return Collections.nCopies(deliveries.size(), Standing.HELD);
+		}
+
+		@Override
+		public List<Settled> settle(List<Settlement> settlements) {
+			for (Settlement settlement : settlements) {
+				queue(settlement.delivery().queue()).settle(settlement.delivery().id(), settlement.outcome());
+				signals.send(Signal.changed(settlement.delivery().queue()));
+			}
+			return Collections.nCopies(settlements.size(), Settled.SAVED);
+		}
+
+		@Override
+		public void close() {
+			signals.remove(wakeups);
+		}
+
+	}
+
+}

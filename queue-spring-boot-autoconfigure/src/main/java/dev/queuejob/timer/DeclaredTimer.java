@@ -1,0 +1,65 @@
+package dev.queuejob.timer;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+
+import dev.queuejob.QueueScheduled;
+import dev.queuejob.QueueScheduled.Scope;
+import dev.queuejob.TimerSchedule;
+import dev.queuejob.store.StoredTimer;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.store.TimerRule.Change;
+import dev.queuejob.store.TimerRule.Sighting;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link QueueScheduled} timer as this node's code and properties have it.
+ *
+ * @param name its name within the application
+ * @param queue the queue that exists for its ticks
+ * @param scope where a tick runs
+ * @param schedule when it ticks
+ * @param initialDelay how long after its start this node leaves the timer alone
+ * @param store where the queue and the timer are kept
+ */
+public record DeclaredTimer(String name, String queue, Scope scope, TimerSchedule schedule, Duration initialDelay,
+		TimerHost store) {
+
+	public DeclaredTimer {
+		Timetable.check(schedule);
+	}
+
+	/** Returns the timer as it is first stored. Its ticks carry its name as JSON. */
+	StoredTimer storedAt(Instant now) {
+		return Timetable.start(schedule, now, initialDelay)
+			.store(queue, StoredTimer.OWN, null, ('"' + name + '"').getBytes(StandardCharsets.UTF_8), now);
+	}
+
+	/**
+	 * Settles whose schedule counts while nodes disagree. A starting node's is taken to
+	 * be the newer one, unless it is the very one that was last replaced. Any other node
+	 * can only challenge the stored schedule, and wins if no node answers for that one.
+	 * So a deployment applies at once, an old node's restart does not undo it, and a
+	 * rollback applies when the last newer node has gone.
+	 * @param starting whether this is the node's first look at the timer
+	 * @param grace how long nodes have to answer a challenge
+	 */
+	@Nullable Change reconcile(Sighting seen, boolean starting, Duration grace) {
+		TimerState state = TimerState.of(seen.timer()).orElse(null);
+		if (state == null) {
+			return new Change(storedAt(seen.now()), null);
+		}
+		Revision revision = new Revision(seen, state);
+		Instant challengedAt = state.challengedAt();
+		if (state.schedule().equals(schedule)) {
+			return (challengedAt != null) ? revision.to(state.withChallengedAt(null)) : null;
+		}
+		if ((starting && !schedule.equals(state.displaced()))
+				|| (challengedAt != null && challengedAt.plus(grace).isBefore(seen.now()))) {
+			return revision.to(Timetable.change(state, schedule, seen.now(), initialDelay));
+		}
+		return (challengedAt == null) ? revision.to(state.withChallengedAt(seen.now())) : null;
+	}
+
+}

@@ -1,0 +1,97 @@
+package dev.queuejob.timer;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.TimerDirectory;
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.support.Loop;
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.context.SmartLifecycle;
+
+/** Runs a ticker for each store. It starts after the workers, and stops before them. */
+public final class Tickers implements SmartLifecycle {
+
+	private static final Duration PATIENCE = Duration.ofMillis(500);
+
+	private final Supplier<List<DeclaredTimer>> declared;
+
+	private final Supplier<Map<String, JobStore>> handledQueues;
+
+	private final Duration pollInterval;
+
+	private final Duration grace;
+
+	private volatile @Nullable Map<TimerHost, Loop> loops;
+
+	/**
+	 * Both suppliers are asked at each start.
+	 * @param declared the annotated timers that this node fires
+	 * @param handledQueues the stores of the queues whose run-time timers it fires
+	 * @param pollInterval how soon it sees a timer that another node has made
+	 * @param grace how long a schedule stands after the last node that has it
+	 */
+	public Tickers(Supplier<List<DeclaredTimer>> declared, Supplier<Map<String, JobStore>> handledQueues,
+			Duration pollInterval, Duration grace) {
+		this.declared = declared;
+		this.handledQueues = handledQueues;
+		this.pollInterval = pollInterval;
+		this.grace = grace;
+	}
+
+	@Override
+	public synchronized void start() {
+		if (isRunning()) {
+			return;
+		}
+		Map<TimerHost, List<DeclaredTimer>> timers = declared.get()
+			.stream()
+			.collect(Collectors.groupingBy(DeclaredTimer::store));
+		Map<TimerHost, Set<String>> queues = new HashMap<>();
+		handledQueues.get().forEach((queue, store) -> {
+			if (store instanceof TimerHost host && host.timers() instanceof TimerDirectory) {
+				queues.computeIfAbsent(host, (key) -> new HashSet<>()).add(queue);
+			}
+		});
+		Map<TimerHost, Loop> started = new HashMap<>();
+		Stream.concat(timers.keySet().stream(), queues.keySet().stream()).distinct().forEach((host) -> {
+			Declarations declarations = new Declarations(host.timers(), timers.getOrDefault(host, List.of()), grace);
+			started.put(host, new Ticker(host, declarations, queues.getOrDefault(host, Set.of()), pollInterval).loop());
+		});
+		loops = started;
+		started.values().forEach(Loop::start);
+	}
+
+	/** Has a store's timers looked at now, because one of them has changed. */
+	void wake(TimerHost host) {
+		Map<TimerHost, Loop> running = loops;
+		Loop loop = (running != null) ? running.get(host) : null;
+		if (loop != null) {
+			loop.wake();
+		}
+	}
+
+	@Override
+	public synchronized void stop() {
+		Map<TimerHost, Loop> stopping = loops;
+		loops = null;
+		if (stopping != null) {
+			stopping.values().forEach((loop) -> loop.stop(PATIENCE));
+		}
+	}
+
+	@Override
+	public boolean isRunning() {
+		return loops != null;
+	}
+
+}
