@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 
+import dev.queuejob.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -34,7 +35,7 @@ public record QueueProperties(@Nullable Backend backend, @DefaultValue("queue") 
 		namespace = namespace.toLowerCase(Locale.ROOT);
 		Assert.isTrue(namespace.matches("[a-z][a-z0-9_-]{0,29}"),
 				"queue.namespace must be up to 30 letters, digits, hyphens and underscores, starting with a letter");
-		Assert.isTrue(maxPayloadSize.toBytes() > 0 && maxPayloadSize.compareTo(DataSize.ofMegabytes(8)) <= 0,
+		Assert.isTrue(maxPayloadSize.toBytes() > 0 && maxPayloadSize.toBytes() <= Limits.MAX_PAYLOAD_BYTES,
 				"queue.max-payload-size must be from 1B to 8MB");
 		Assert.isNull(defaults.backend(), "queue.defaults.backend does not exist: set queue.backend");
 	}

@@ -48,8 +48,10 @@ public final class JsonPayloadCodec implements PayloadCodec {
 	public byte[] encode(Object payload, Type type) {
 		// A declared supertype would hide the properties of the actual class.
 		Type written = (type instanceof Class) ? payload.getClass() : type;
-		return writers.computeIfAbsent(written, (key) -> mapper.writerFor(mapper.constructType(key)))
-			.writeValueAsBytes(payload);
+		BoundedBytes bytes = new BoundedBytes();
+		writers.computeIfAbsent(written, (key) -> mapper.writerFor(mapper.constructType(key)))
+			.writeValue(bytes, payload);
+		return bytes.toByteArray();
 	}
 
 	@Override

@@ -19,6 +19,9 @@ public final class Limits {
 	/** The most jobs in one claim, batch or page. */
 	public static final int MAX_BATCH = 1000;
 
+	/** The highest that the limit on a payload's size can be set. */
+	public static final int MAX_PAYLOAD_BYTES = 8 << 20;
+
 	/** The most characters in a queue's name. */
 	public static final int MAX_NAME_LENGTH = 100;
 

@@ -2,6 +2,7 @@ package dev.queuejob.client;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -33,6 +34,9 @@ class EnqueueTests extends BackendTest {
 		queue.job(largest).priority(1000).delay(Duration.ofDays(1461)).uniqueKey("k".repeat(255)).enqueue();
 		assertThatIllegalArgumentException().isThrownBy(() -> queue.enqueueAll(List.of("small", largest + "x")))
 			.withMessageContainingAll("1048577 bytes", "queue.max-payload-size");
+		assertThatIllegalArgumentException()
+			.isThrownBy(() -> queues.get(name, Object.class).enqueue(Collections.nCopies(Integer.MAX_VALUE, "x")))
+			.withMessageContaining("queue.max-payload-size");
 		assertThatIllegalArgumentException().isThrownBy(() -> queue.job("a").priority(1001))
 			.withMessageContaining("Priority 1001");
 		assertThatIllegalArgumentException().isThrownBy(() -> queue.job("a").delay(Duration.ofDays(1462)))

@@ -1,0 +1,23 @@
+package dev.queuejob.client;
+
+import java.io.ByteArrayOutputStream;
+
+import dev.queuejob.support.Limits;
+
+/** Collects an encoded payload, and gives up before a huge one can use up the heap. */
+final class BoundedBytes extends ByteArrayOutputStream {
+
+	BoundedBytes() {
+		super(0);
+	}
+
+	@Override
+	public synchronized void write(byte[] bytes, int offset, int length) {
+		if ((long) count + length > Limits.MAX_PAYLOAD_BYTES) {
+			throw new IllegalArgumentException("It is larger than " + Limits.MAX_PAYLOAD_BYTES
+					+ " bytes, the most that queue.max-payload-size can allow. Enqueue a reference to the data.");
+		}
+		super.write(bytes, offset, length);
+	}
+
+}
