@@ -28,6 +28,9 @@ public final class Database implements AutoCloseable {
 		.of("jakarta.persistence.EntityManager", "org.springframework.orm.jpa.EntityManagerHolder")
 		.allMatch((name) -> ClassUtils.isPresent(name, Database.class.getClassLoader()));
 
+	/** Longer than MySQL waits for a lock. */
+	private static final int POOLED_NETWORK_TIMEOUT_MILLIS = 60_000;
+
 	private final DataSource dataSource;
 
 	private final String tablePrefix;
@@ -174,9 +177,22 @@ public final class Database implements AutoCloseable {
 		}
 	}
 
+	/**
+	 * Drivers wait for ever by default, so one connection that has gone silent would hold
+	 * up every enqueue that is grouped behind it.
+	 */
 	private <T> T onPooled(String preamble, Function<SqlSession, T> work) {
 		try (Connection connection = dataSource.getConnection()) {
-			return autoCommitting(connection, preamble, work);
+			int timeout = connection.getNetworkTimeout();
+			connection.setNetworkTimeout(Runnable::run, (timeout > 0) ? timeout : POOLED_NETWORK_TIMEOUT_MILLIS);
+			try {
+				return autoCommitting(connection, preamble, work);
+			}
+			finally {
+				if (!connection.isClosed()) {
+					connection.setNetworkTimeout(Runnable::run, timeout);
+				}
+			}
 		}
 		catch (SQLException ex) {
 			throw SqlSession.translate("use a pooled connection", ex);

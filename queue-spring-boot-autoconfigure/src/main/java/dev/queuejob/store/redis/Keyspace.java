@@ -40,10 +40,13 @@ final class Keyspace implements AutoCloseable {
 
 	private final Silences silences = new Silences();
 
+	private final DeadConnections deadConnections;
+
 	private volatile boolean crossedSlots;
 
 	Keyspace(RedisConnectionFactory connections, String namespace, ServerSettings settings) {
 		this.connections = connections;
+		this.deadConnections = new DeadConnections(connections);
 		this.namespace = namespace;
 		this.settings = settings;
 		this.signals = new Signals(RedisJobStore.BACKEND, this::publish);
@@ -81,7 +84,7 @@ final class Keyspace implements AutoCloseable {
 	void ping() {
 		settings.requireNoEviction();
 		try (RedisConnection connection = connections.getConnection()) {
-			connection.ping();
+			deadConnections.watch(() -> Objects.requireNonNull(connection.ping()));
 		}
 	}
 
@@ -143,8 +146,8 @@ final class Keyspace implements AutoCloseable {
 		long began = System.nanoTime();
 		while (true) {
 			try {
-				return silences.watch(() -> new Reply(
-						Objects.requireNonNull(evaluate(script, keyCount, words.toArray(byte[][]::new)))));
+				return silences.watch(() -> new Reply(deadConnections
+					.watch(() -> Objects.requireNonNull(evaluate(script, keyCount, words.toArray(byte[][]::new))))));
 			}
 			catch (DataAccessException ex) {
 				if (!Refusal.SLOT_MOVING.isCauseOf(ex) || System.nanoTime() - began > LONGEST_SLOT_MOVE.toNanos()) {
