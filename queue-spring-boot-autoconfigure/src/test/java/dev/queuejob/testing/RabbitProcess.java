@@ -22,7 +22,7 @@ import static org.awaitility.Awaitility.await;
  * kill and start again with the same ports and files. It needs {@code rabbitmq-server}
  * and {@code epmd} installed. A start takes several seconds, so tests should share one.
  */
-public final class RabbitProcess implements AutoCloseable {
+public final class RabbitProcess implements ServerProcess {
 
 	/** Debian's path has only a wrapper, which runs the machine's own broker. */
 	private static final String PACKAGED = "/usr/lib/rabbitmq/bin";
@@ -80,11 +80,13 @@ public final class RabbitProcess implements AutoCloseable {
 	}
 
 	/** Returns a namespace on this broker. */
+	@Override
 	public RabbitBackend backend() {
 		return new RabbitBackend(address(), directory, false);
 	}
 
 	/** Starts the broker, unless it is running, and waits until it takes connections. */
+	@Override
 	public RabbitProcess start() {
 		if (process == null || !process.isAlive()) {
 			process = launch("log", "rabbitmq-server");
@@ -103,6 +105,7 @@ public final class RabbitProcess implements AutoCloseable {
 	}
 
 	/** Ends the broker with SIGKILL. The script that started it then ends too. */
+	@Override
 	public void kill() {
 		if (process != null) {
 			process.descendants().toList().forEach(ProcessHandle::destroyForcibly);

@@ -24,7 +24,7 @@ import static org.awaitility.Awaitility.await;
  * and start again with the same port and files. It needs {@code redis-server} and
  * {@code redis-cli} on the path.
  */
-public final class RedisProcess implements AutoCloseable {
+public final class RedisProcess implements ServerProcess {
 
 	private final int port = freePort();
 
@@ -92,7 +92,13 @@ public final class RedisProcess implements AutoCloseable {
 		return "127.0.0.1:" + port;
 	}
 
+	@Override
+	public RedisBackend backend() {
+		return RedisBackend.on(this);
+	}
+
 	/** Starts the server and waits until it has loaded its data. */
+	@Override
 	public RedisProcess start() {
 		Path log = directory.resolve("log");
 		try {
@@ -118,6 +124,7 @@ public final class RedisProcess implements AutoCloseable {
 	}
 
 	/** Ends the server with SIGKILL. */
+	@Override
 	public void kill() {
 		if (process != null) {
 			process.destroyForcibly().onExit().join();

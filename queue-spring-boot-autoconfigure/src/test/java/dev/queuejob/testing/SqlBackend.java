@@ -14,6 +14,7 @@ import org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.function.ThrowingSupplier;
 
 /** An empty schema or database of its own. */
 public final class SqlBackend implements TestBackend {
@@ -25,6 +26,9 @@ public final class SqlBackend implements TestBackend {
 	private final String password;
 
 	private final String drop;
+
+	private AutoCloseable pooler = () -> {
+	};
 
 	private SqlBackend(String url, String user, String password, String drop) {
 		this.url = url;
@@ -40,10 +44,14 @@ public final class SqlBackend implements TestBackend {
 
 	/** Logs in as {@code PGUSER} with {@code PGPASSWORD}, by default as postgres. */
 	public static SqlBackend postgresql() {
+		return postgresql(TestServer.POSTGRESQL.authority(), environment("PGUSER", "postgres"),
+				environment("PGPASSWORD", ""));
+	}
+
+	static SqlBackend postgresql(String authority, String user, String password) {
 		String schema = TestBackend.uniqueName();
-		SqlBackend backend = new SqlBackend(
-				"jdbc:postgresql://" + TestServer.POSTGRESQL.authority() + "/postgres?currentSchema=" + schema,
-				environment("PGUSER", "postgres"), environment("PGPASSWORD", ""), "drop schema " + schema + " cascade");
+		SqlBackend backend = new SqlBackend("jdbc:postgresql://" + authority + "/postgres?currentSchema=" + schema,
+				user, password, "drop schema " + schema + " cascade");
 		backend.jdbc().sql("create schema " + schema).update();
 		return backend;
 	}
@@ -64,10 +72,13 @@ public final class SqlBackend implements TestBackend {
 	 * is the hard case.
 	 */
 	private static SqlBackend onMariaDb(String driver) {
+		return onMariaDb(driver, TestServer.MARIADB.authority(), environment("MYSQL_USER", "root"),
+				environment("MYSQL_PWD", ""));
+	}
+
+	static SqlBackend onMariaDb(String driver, String authority, String user, String password) {
 		String name = TestBackend.uniqueName();
-		String server = "jdbc:" + driver + "://" + TestServer.MARIADB.authority() + "/";
-		String user = environment("MYSQL_USER", "root");
-		String password = environment("MYSQL_PWD", "");
+		String server = "jdbc:" + driver + "://" + authority + "/";
 		new SqlBackend(server, user, password, "").jdbc()
 			.sql("create database " + name + " character set latin1")
 			.update();
@@ -76,6 +87,13 @@ public final class SqlBackend implements TestBackend {
 
 	private static String environment(String name, String otherwise) {
 		return System.getenv().getOrDefault(name, otherwise);
+	}
+
+	/** Returns the same schema behind a pooler, which ends when that is closed. */
+	SqlBackend through(String poolerUrl, AutoCloseable pooler) {
+		SqlBackend pooled = new SqlBackend(poolerUrl, user, password, drop);
+		pooled.pooler = pooler;
+		return pooled;
 	}
 
 	/** Returns a data source with no pool, which is apart from every node's. */
@@ -102,7 +120,11 @@ public final class SqlBackend implements TestBackend {
 
 	@Override
 	public void close() {
-		jdbc().sql(drop).update();
+		ThrowingSupplier.of(() -> {
+			try (AutoCloseable closing = pooler) {
+				return jdbc().sql(drop).update();
+			}
+		}).get();
 	}
 
 }

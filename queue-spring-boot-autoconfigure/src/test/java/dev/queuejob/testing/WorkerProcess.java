@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -38,6 +39,12 @@ public final class WorkerProcess implements AutoCloseable {
 	 * handler.
 	 */
 	public WorkerProcess(TestBackend backend, String queue, String... properties) throws IOException {
+		this(backend, queue, Map.of(), properties);
+	}
+
+	/** Starts the process with more variables in its environment. */
+	public WorkerProcess(TestBackend backend, String queue, Map<String, String> environment, String... properties)
+			throws IOException {
 		directory = Files.createTempDirectory("queue-worker");
 		Files.createFile(directory.resolve("ledger"));
 		List<String> command = new ArrayList<>(
@@ -50,6 +57,7 @@ public final class WorkerProcess implements AutoCloseable {
 		ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true)
 			.redirectOutput(directory.resolve("log").toFile());
 		builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+		builder.environment().putAll(environment);
 		process = builder.start();
 	}
 

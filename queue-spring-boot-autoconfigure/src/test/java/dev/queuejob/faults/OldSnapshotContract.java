@@ -1,0 +1,80 @@
+package dev.queuejob.faults;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+import dev.queuejob.JobState;
+import dev.queuejob.actuate.QueuesHealthIndicator;
+import dev.queuejob.autoconfigure.QueueActuatorAutoConfiguration;
+import dev.queuejob.store.Batches;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.OwnedBackend;
+import dev.queuejob.testing.Script;
+import dev.queuejob.testing.ServerProcess;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestNode;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.boot.health.contributor.Status;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/**
+ * A forgotten transaction keeps the database from removing old rows. The rates are
+ * printed, not judged. {@code test.jobs} sets the size.
+ */
+@Tag("slow")
+abstract class OldSnapshotContract extends BackendTest {
+
+	private static final int JOBS = Integer.getInteger("test.jobs", 1_000_000);
+
+	private final String cleanUp;
+
+	OldSnapshotContract(Supplier<ServerProcess> servers, String cleanUp) {
+		super(() -> OwnedBackend.start(servers.get()));
+		this.cleanUp = cleanUp;
+	}
+
+	@Test
+	void noJobIsLostAndHealthAndCountsKeepAnswering() throws SQLException {
+		SqlBackend database = (SqlBackend) ((OwnedBackend) backend()).corner();
+		drain("before the snapshot", JOBS / 10);
+		try (Connection forgotten = database.dataSource().getConnection()) {
+			forgotten.setAutoCommit(false);
+			forgotten.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+			forgotten.createStatement().execute("select count(*) from queue_control");
+			drain("under the snapshot", JOBS);
+		}
+		new JdbcTemplate(database.dataSource()).execute(cleanUp);
+		drain("after " + cleanUp, JOBS / 10);
+	}
+
+	private void drain(String when, int jobs) {
+		Batches.of(numbers(jobs)).forEach(producer()::enqueueAll);
+		AtomicIntegerArray runs = new AtomicIntegerArray(jobs);
+		AtomicInteger total = new AtomicInteger();
+		try (TestNode node = node().beans(new Script.Handler((payload, job) -> {
+			runs.incrementAndGet(Integer.parseInt(payload));
+			total.incrementAndGet();
+		})).autoConfigurations(QueueActuatorAutoConfiguration.class).start()) {
+			long start = System.nanoTime();
+			await().atMost(Duration.ofMinutes(20)).pollInterval(Duration.ofSeconds(1)).until(() -> {
+				assertThat(node.bean(QueuesHealthIndicator.class).health().getStatus()).isEqualTo(Status.UP);
+				assertThat(node.store(name).status(name, 10_000).counts().get(JobState.READY)).isLessThan(20_000);
+				return total.get() >= jobs;
+			});
+			System.out.printf("%d jobs %s: %d a second%n", jobs, when,
+					jobs * 1_000_000_000L / (System.nanoTime() - start));
+		}
+		assertThat(IntStream.range(0, jobs).filter((job) -> runs.get(job) != 1).count()).isZero();
+	}
+
+}

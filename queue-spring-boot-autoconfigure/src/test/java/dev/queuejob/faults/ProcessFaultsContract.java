@@ -1,0 +1,188 @@
+package dev.queuejob.faults;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobError;
+import dev.queuejob.JobQueue;
+import dev.queuejob.JobState;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.LoopbackProxy;
+import dev.queuejob.testing.TestBackend;
+import dev.queuejob.testing.TestServer;
+import dev.queuejob.testing.WorkerProcess;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** What signals, a wrong clock and a small heap do to a worker's JVM and its jobs. */
+abstract class ProcessFaultsContract extends BackendTest {
+
+	/** RabbitMQ has no leases. It gives up on a silent node by its heartbeat. */
+	private static final String HEARTBEAT = "spring.rabbitmq.requested-heartbeat=1s";
+
+	private final TestServer server;
+
+	private Path gate;
+
+	ProcessFaultsContract(Supplier<? extends TestBackend> backends, TestServer server) {
+		super(backends);
+		this.server = server;
+	}
+
+	@BeforeEach
+	void closeTheGate(@TempDir Path directory) {
+		gate = directory.resolve("gate");
+	}
+
+	private WorkerProcess puppet(Map<String, String> environment, String... properties) throws IOException {
+		return closeLater(new WorkerProcess(backend(), name, environment, Puppet.properties(gate, properties)))
+			.awaitStarted();
+	}
+
+	@Test
+	void theLateResultsOfAFrozenWorkerChangeNothing() throws IOException {
+		JobQueue<String> queue = producer();
+		WorkerProcess frozen = puppet(Map.of(), "queue.worker.lease=1s", HEARTBEAT,
+				"queue.defaults.retry.backoff=10ms");
+		queue.enqueueAll(List.of(Puppet.THROWS, Puppet.SUCCEEDS));
+		Puppet.awaitStart(frozen, Puppet.THROWS);
+		Puppet.awaitStart(frozen, Puppet.SUCCEEDS);
+		frozen.signal("STOP");
+		Files.createFile(gate);
+
+		List<String> runs = new CopyOnWriteArrayList<>();
+		CountDownLatch resumed = new CountDownLatch(1);
+		worker((payload, job) -> {
+			runs.add(payload + " " + job.attempt());
+			if (payload.equals(Puppet.SUCCEEDS) && job.attempt() == 1) {
+				resumed.await();
+				throw new IOException("Counts only if this worker still has the claim");
+			}
+		}, "queue.worker.poll-interval=100ms", "queue.defaults.retry.max-attempts=1");
+		await().until(() -> runs.size() == 2);
+		frozen.signal("CONT");
+		await().untilAsserted(
+				() -> assertThat(frozen.log().lines()).filteredOn((line) -> line.contains("was lost, so")).hasSize(2));
+		awaitCount(queue, JobState.DEAD, 0);
+
+		resumed.countDown();
+		awaitCount(queue, JobState.DEAD, 1);
+		assertThat(queue.list(JobState.DEAD, 0, 1).get(0).errors()).extracting(JobError::type)
+			.startsWith(IOException.class.getName())
+			.doesNotContain(IllegalStateException.class.getName());
+		assertThat(runs).containsExactlyInAnyOrder("throws 1", "succeeds 1");
+		assertThat(frozen.log()).containsOnlyOnce("Started throws").containsOnlyOnce("Started succeeds");
+	}
+
+	@Test
+	@Tag("slow")
+	void sigtermSavesAShortJobAndHandsALongOneBackUncharged() throws IOException {
+		terminate(puppet(Map.of(), "queue.worker.shutdown-timeout=4s", "queue.worker.lease=1h"));
+		List<String> runs = new CopyOnWriteArrayList<>();
+		worker((payload, job) -> runs.add(payload + " " + job.attempt()));
+		await().during(Duration.ofMillis(500)).untilAsserted(() -> assertThat(runs).containsExactly("sleeps 1"));
+	}
+
+	@ParameterizedTest
+	@ValueSource(booleans = { false, true })
+	@Tag("slow")
+	void sigtermEndsTheProcessWhileTheStoreIsAway(boolean silently) throws IOException {
+		LoopbackProxy proxy = closeLater(new LoopbackProxy(server.address()));
+		WorkerProcess process = puppet(Map.of(),
+				Stream
+					.concat(Stream.of(proxy.reroute(backend())),
+							Stream.of("queue.worker.shutdown-timeout=2s", "queue.worker.lease=3s"))
+					.toArray(String[]::new));
+		terminate(process, silently ? proxy::stall : proxy::cut);
+		proxy.cut();
+		List<String> runs = new CopyOnWriteArrayList<>();
+		worker((payload, job) -> runs.add(payload + " " + job.attempt()));
+		await().untilAsserted(() -> assertThat(runs).containsExactlyInAnyOrder("short 1", "sleeps 1"));
+	}
+
+	/** The wait is shorter than a client's own timeouts, so none may be sat out. */
+	private void terminate(WorkerProcess process, Runnable... first) throws IOException {
+		producer().enqueueAll(List.of(Puppet.SHORT, Puppet.SLEEPS));
+		Puppet.awaitStart(process, Puppet.SHORT);
+		Puppet.awaitStart(process, Puppet.SLEEPS);
+		Stream.of(first).forEach(Runnable::run);
+		process.signal("TERM");
+		await().atMost(Duration.ofSeconds(20))
+			.untilAsserted(() -> assertThat(process.isAlive()).as(process.log()).isFalse());
+	}
+
+	@ParameterizedTest
+	@CsvSource({ "10, Pacific/Kiritimati", "-10, America/Los_Angeles" })
+	@Tag("slow")
+	void aNodeWithAnotherClockAndZoneKeepsDelaysAndStealsNoClaim(int minutes, String zone) throws Exception {
+		CountDownLatch finish = new CountDownLatch(1);
+		CountDownLatch started = new CountDownLatch(1);
+		JobQueue<String> queue = worker((payload, job) -> {
+			started.countDown();
+			finish.await();
+		}, "queue.defaults.concurrency=1", "queue.worker.lease=3s").queue(name);
+		queue.enqueue("held");
+		started.await();
+		WorkerProcess skewed = puppet(
+				Map.of("LD_PRELOAD", "/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME", "%+dm".formatted(minutes),
+						"FAKETIME_DONT_FAKE_MONOTONIC", "1", "FAKETIME_FORCE_MONOTONIC_FIX", "0"),
+				"user.timezone=" + zone, "queue.worker.poll-interval=100ms");
+		TestServer.require(Math.abs(numberAfter("Clock ", skewed) - System.currentTimeMillis()) > 400_000,
+				"libfaketime is not installed");
+
+		queue.job("far").delay(Duration.ofMinutes(5)).enqueue();
+		long enqueued = System.nanoTime();
+		queue.job("near").delay(Duration.ofSeconds(4)).enqueue();
+		await().until(() -> skewed.log().contains("Ran near"));
+		// The processes of one machine share the clock behind nanoTime.
+		assertThat(Duration.ofNanos(numberAfter("Ran near at ", skewed) - enqueued))
+			.isGreaterThanOrEqualTo(Duration.ofSeconds(4));
+		assertThat(skewed.log()).doesNotContain("Started held", "Started far");
+		finish.countDown();
+	}
+
+	private static long numberAfter(String prefix, WorkerProcess process) {
+		return Long.parseLong(
+				Pattern.compile(prefix + "(\\d+)").matcher(process.log()).results().findFirst().orElseThrow().group(1));
+	}
+
+	@Test
+	@Tag("slow")
+	void aSmallHeapRunsMoreOfTheLargestJobsThanItHoldsAndRefusesLargerOnes() throws IOException {
+		JobQueue<String> queue = producer();
+		for (int i = 0; i < 20; i++) {
+			queue.enqueueAll(Collections.nCopies(10, SmallHeap.LARGEST));
+		}
+		WorkerProcess process = closeLater(
+				new WorkerProcess(backend(), name, "test.beans=" + SmallHeap.class.getName()))
+			.awaitStarted();
+		await().atMost(Duration.ofMinutes(2))
+			.untilAsserted(() -> assertThat(process.log()).contains("Ran 201 of the largest"));
+		assertThat(process.log()).doesNotContain("OutOfMemoryError");
+		assertThat(process.log().lines().filter((line) -> line.startsWith("Refused"))).satisfiesExactly(
+				(text) -> assertThat(text).contains("queue.max-payload-size"),
+				(list) -> assertThat(list).contains("queue.max-payload-size"),
+				(circle) -> assertThat(circle).contains("nesting depth"),
+				(key) -> assertThat(key).contains("over the limit of 255"),
+				(queueName) -> assertThat(queueName).contains("is not a queue name"));
+	}
+
+}
