@@ -1,0 +1,176 @@
+package dev.queuejob.soak;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+
+/**
+ * What producers and workers say they did, in files that outlive them, and what that adds
+ * up to. It knows nothing of Queue. A line is an {@link Entry} and two numbers.
+ */
+final class Ledger {
+
+	private final Map<Long, Long> notBefore = new HashMap<>();
+
+	private final Set<Long> acknowledged = new HashSet<>();
+
+	private final Set<Long> rolledBack = new HashSet<>();
+
+	private final Map<Long, Long> firstStart = new HashMap<>();
+
+	private final Map<Long, Integer> completions = new HashMap<>();
+
+	private final List<Long> heap = new ArrayList<>();
+
+	private final List<Long> threads = new ArrayList<>();
+
+	/** Reads every whole line of every file in a directory. */
+	static Ledger read(Path directory) throws IOException {
+		Ledger ledger = new Ledger();
+		try (DirectoryStream<Path> files = Files.newDirectoryStream(directory, "*.ledger")) {
+			for (Path file : files) {
+				String text = Files.readString(file);
+				text.substring(0, text.lastIndexOf('\n') + 1).lines().forEach(ledger::enter);
+			}
+		}
+		return ledger;
+	}
+
+	private void enter(String line) {
+		String[] fields = line.split(" ", -1);
+		long first = Long.parseLong(fields[1]);
+		long second = Long.parseLong(fields[2]);
+		switch (Entry.valueOf(fields[0])) {
+			case DELAYED -> notBefore.put(first, second);
+			case ACKNOWLEDGED -> LongStream.range(first, second).forEach(acknowledged::add);
+			case ROLLED_BACK -> LongStream.range(first, second).forEach(rolledBack::add);
+			case FAILED -> firstStart.merge(first, second, Math::min);
+			case COMPLETED -> {
+				firstStart.merge(first, second, Math::min);
+				completions.merge(first, 1, Integer::sum);
+			}
+			case SAMPLED -> {
+				heap.add(first);
+				threads.add(second);
+			}
+		}
+	}
+
+	int acknowledged() {
+		return acknowledged.size();
+	}
+
+	int rolledBack() {
+		return rolledBack.size();
+	}
+
+	/** Returns the acknowledged jobs that neither completed nor are dead letters. */
+	List<Long> lost(Set<Long> dead) {
+		return acknowledged.stream().filter((job) -> !completions.containsKey(job) && !dead.contains(job)).toList();
+	}
+
+	List<Long> early() {
+		return notBefore.keySet()
+			.stream()
+			.filter((job) -> firstStart.getOrDefault(job, Long.MAX_VALUE) < notBefore.get(job))
+			.toList();
+	}
+
+	List<Long> ranAfterRollback() {
+		return rolledBack.stream().filter(firstStart::containsKey).toList();
+	}
+
+	/** Returns how many completions were not their job's first. */
+	long repeats() {
+		return completions.values().stream().mapToLong((count) -> count - 1).sum();
+	}
+
+	/** Returns how many milliseconds after a time the next job had its first start. */
+	Optional<Long> nextStartAfter(long millis) {
+		return firstStart.values()
+			.stream()
+			.map((start) -> start - millis)
+			.filter((wait) -> wait >= 0)
+			.min(Long::compare);
+	}
+
+	/** Returns the live heap, in bytes. */
+	Trend heap() {
+		return Trend.of(heap);
+	}
+
+	Trend threads() {
+		return Trend.of(threads);
+	}
+
+	/** The kinds of line, and what their numbers are. */
+	enum Entry {
+
+		/** A job, and the time before which it must not start. */
+		DELAYED,
+
+		/** A range of jobs whose enqueue has returned, or has committed. */
+		ACKNOWLEDGED,
+
+		/** A range of jobs whose transaction will not commit. */
+		ROLLED_BACK,
+
+		/** A job whose handler is about to throw, and when it started. */
+		FAILED,
+
+		/** A job whose handler is about to return, and when it started. */
+		COMPLETED,
+
+		/** The live heap and the threads of the worker that is never killed. */
+		SAMPLED
+
+	}
+
+	/**
+	 * The medians of the first and the last third of some samples.
+	 *
+	 * @param early of the first third
+	 * @param late of the last third
+	 */
+	record Trend(long early, long late) {
+
+		static Trend of(List<Long> samples) {
+			int third = Math.max(1, samples.size() / 3);
+			return new Trend(median(samples.subList(0, third)),
+					median(samples.subList(samples.size() - third, samples.size())));
+		}
+
+		private static long median(List<Long> samples) {
+			return samples.stream().sorted().toList().get(samples.size() / 2);
+		}
+
+	}
+
+	/** One process's file. Nothing is buffered, so a kill loses no line. */
+	static final class Pen {
+
+		private final OutputStream file;
+
+		Pen(Path directory) throws IOException {
+			this.file = new FileOutputStream(Files.createTempFile(directory, "", ".ledger").toFile(), true);
+		}
+
+		void write(Entry entry, long first, long second) throws IOException {
+			file.write((entry + " " + first + " " + second + "\n").getBytes(StandardCharsets.US_ASCII));
+		}
+
+	}
+
+}
