@@ -43,12 +43,7 @@ final class HundredQueues implements BeanDefinitionRegistryPostProcessor, Enviro
 				try (QueueSubject subject = new QueueSubject(sandbox, List.of(HundredQueues.class),
 						link.reroute(sandbox))) {
 					figures.put("start-up in a warm JVM, ms", 1000 / Work.perSecond(1, start));
-					subject.startWorkers((payload) -> {
-					});
-					Work.sleep(3000);
-					long before = link.requests();
-					Work.sleep(10_000);
-					figures.put("100 idle queues, calls/s", (double) (link.requests() - before) / 10);
+					figures.put("100 idle queues, calls/s", link.idleRequestsPerSecond(subject));
 				}
 			}
 		}

@@ -39,8 +39,9 @@ record RabbitSandbox(String name) implements Sandbox {
 		CachingConnectionFactory connections = new CachingConnectionFactory(HOST);
 		RabbitAdmin admin = new RabbitAdmin(connections);
 		Stream
-			.of(Stream.of(queue(), queue() + ".dead", queue() + ".paused"),
-					Stream.of("_due", "_signals", "_unrouted").map((suffix) -> name + "." + suffix),
+			.of(Stream.of(queue(), name + "." + TimerScenarios.TICK_QUEUE)
+				.flatMap((queue) -> Stream.of(queue, queue + ".dead", queue + ".paused")),
+					Stream.of("_due", "_signals", "_timers", "_unrouted").map((suffix) -> name + "." + suffix),
 					IntStream.range(0, 32).mapToObj((level) -> name + "._delay." + (32L << level) + "ms"))
 			.flatMap(Function.identity())
 			.forEach((made) -> {

@@ -50,9 +50,16 @@ final class SlowLink implements AutoCloseable {
 			.toArray(String[]::new);
 	}
 
-	/** Returns how many times a client has sent something. */
-	long requests() {
-		return requests.sum();
+	/**
+	 * Starts a node's workers, lets them settle, and counts what they send for a while.
+	 */
+	double idleRequestsPerSecond(Subject subject) {
+		subject.startWorkers((payload) -> {
+		});
+		Work.sleep(3000);
+		long before = requests.sum();
+		Work.sleep(10_000);
+		return (double) (requests.sum() - before) / 10;
 	}
 
 	/**

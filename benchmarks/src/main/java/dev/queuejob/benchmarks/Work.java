@@ -174,6 +174,11 @@ final class Work {
 		});
 		producer.run();
 		until(() -> waits.size() >= jobs);
+		return summarize(waits);
+	}
+
+	/** Returns the median and the 99th percentile of waits in milliseconds. */
+	static Map<String, Double> summarize(List<Double> waits) {
 		Assert.state(Collections.min(waits) >= 0, "A job started early");
 		return new TreeMap<>(Map.of("p50 ms", percentile(waits, 0.5), "p99 ms", percentile(waits, 0.99)));
 	}

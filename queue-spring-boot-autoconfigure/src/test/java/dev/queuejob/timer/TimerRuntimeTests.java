@@ -21,8 +21,10 @@ import dev.queuejob.QueueScheduled;
 import dev.queuejob.QueueScheduled.Scope;
 import dev.queuejob.TimerSchedule;
 import dev.queuejob.UnsupportedByBackendException;
+import dev.queuejob.testing.RedisBackend;
 import dev.queuejob.testing.Script;
 import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestBackend;
 import dev.queuejob.testing.TestNode;
 import org.junit.jupiter.api.Test;
 
@@ -126,7 +128,19 @@ class TimerRuntimeTests extends TimerTest {
 
 	@Test
 	void aRunTimeTimerCommitsOrRollsBackWithItsTransaction() {
-		TestNode node = node().start();
+		followsTransactions(node().start());
+	}
+
+	@Test
+	void aRunTimeTimerInRedisWaitsForTheCommit() {
+		TestBackend redis = closeLater(RedisBackend.standalone());
+		followsTransactions(node("queue.backend=redis")
+			.properties(redis.properties().entrySet().stream().map(Object::toString).toArray(String[]::new))
+			.autoConfigurations(redis.autoConfigurations().toArray(Class<?>[]::new))
+			.start());
+	}
+
+	private void followsTransactions(TestNode node) {
 		JobTimers timers = node.bean(JobTimers.class);
 		TransactionTemplate transaction = node.bean(TransactionTemplate.class);
 		transaction.executeWithoutResult((status) -> timers.schedule(node.queue(name), "kept", DAILY, "x"));

@@ -3,6 +3,9 @@ package dev.queuejob.sample;
 import java.time.Duration;
 import java.util.stream.Stream;
 
+import dev.queuejob.JobTimers;
+import dev.queuejob.QueueScheduled;
+import dev.queuejob.TimerInfo;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -39,6 +42,23 @@ class SampleApplicationTests {
 		});
 		assertThat(members.findAll()).extracting(Member::getEmail, Member::isWelcomed)
 			.containsExactly(tuple("ada@example.com", true));
+	}
+
+	@Test
+	void hasANightlyTimerAndOneOnEachNode(@Autowired JobTimers timers, @Autowired Statistics statistics) {
+		assertThat(timers.list(0, 10)).extracting(TimerInfo::queue, TimerInfo::scope)
+			.containsExactly(tuple("photos--member-count", QueueScheduled.Scope.NODE),
+					tuple("photos--nightly-report", QueueScheduled.Scope.CLUSTER));
+		assertThat(timers.trigger("nightly-report")).isTrue();
+		RestClient http = RestClient.create("http://127.0.0.1:" + port);
+		await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+			timers.trigger("member-count");
+			assertThat(statistics.memberCount()).isOne();
+			JsonNode queues = http.get().uri("/actuator/queues").retrieve().body(JsonNode.class).get("queues");
+			assertThat(queues.at("/photos--nightly-report/counts/SUCCEEDED").asInt(0)).isPositive();
+			assertThat(queues.at("/photos--member-count/backend").asString()).isEqualTo("node");
+		});
+		assertThat(http.get().uri("/actuator/health").retrieve().body(String.class)).contains("UP");
 	}
 
 }
