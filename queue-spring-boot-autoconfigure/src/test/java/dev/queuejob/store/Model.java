@@ -21,6 +21,9 @@ final class Model {
 		if (holder != null && !holder.isFinished() && !added.key().replaces()) {
 			return holder;
 		}
+		if (holder != null && holder.state == JobState.RUNNING) {
+			holder.replaced = true;
+		}
 		Job job = (holder != null && holder.isWaiting()) ? holder : new Job(added);
 		job.payload = new String(added.payload(), StandardCharsets.UTF_8);
 		job.priority = added.priority();
@@ -75,6 +78,8 @@ final class Model {
 
 		boolean askedToStop;
 
+		boolean replaced;
+
 		Delivery claim;
 
 		Job(NewJob job) {
@@ -99,6 +104,7 @@ final class Model {
 
 		void settle(Outcome outcome) {
 			spent += (outcome instanceof Outcome.Release) ? 0 : 1;
+			askedToStop |= replaced;
 			if (outcome instanceof Outcome.Retry retry) {
 				waitUntil(Instant.now().plus(retry.delay()));
 			}
