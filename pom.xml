@@ -20,6 +20,7 @@
 	<modules>
 		<module>queue-spring-boot-autoconfigure</module>
 		<module>queue-spring-boot-starter</module>
+		<module>queue-spring-boot-test</module>
 		<module>sample-app</module>
 	</modules>
 
@@ -29,11 +30,14 @@
 		<liquibase.version>4.33.0</liquibase.version>
 		<archunit.version>1.5.1</archunit.version>
 		<checkstyle.version>12.3.1</checkstyle.version>
+		<commons-text.version>1.13.1</commons-text.version>
 		<error-prone.version>2.42.0</error-prone.version>
 		<java-uuid-generator.version>5.2.0</java-uuid-generator.version>
 		<jqwik.version>1.9.3</jqwik.version>
 		<nullaway.version>0.14.4</nullaway.version>
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
+		<!-- The date of every entry in a jar, which makes builds reproducible. -->
+		<project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
 		<excludedGroups>slow</excludedGroups>
 		<!-- Lets "-pl sample-app -am spring-boot:run" pass over the library modules. -->
 		<spring-boot.run.skip>true</spring-boot.run.skip>
@@ -57,6 +61,16 @@
 					<redirectTestOutputToFile>true</redirectTestOutputToFile>
 				</configuration>
 			</plugin>
+			<plugin>
+				<artifactId>maven-source-plugin</artifactId>
+				<executions>
+					<execution>
+						<goals>
+							<goal>jar-no-fork</goal>
+						</goals>
+					</execution>
+				</executions>
+			</plugin>
 		</plugins>
 	</build>
 
@@ -66,6 +80,34 @@
 			<modules>
 				<module>benchmarks</module>
 			</modules>
+		</profile>
+		<profile>
+			<!-- Adds Javadoc jars, of the packages that are meant for applications. -->
+			<id>release</id>
+			<build>
+				<plugins>
+					<plugin>
+						<artifactId>maven-javadoc-plugin</artifactId>
+						<configuration>
+							<sourceFileIncludes>
+								<include>dev/queuejob/*.java</include>
+								<include>dev/queuejob/entity/*.java</include>
+								<include>dev/queuejob/test/*.java</include>
+							</sourceFileIncludes>
+							<doclint>all,-missing</doclint>
+							<notimestamp>true</notimestamp>
+							<quiet>true</quiet>
+						</configuration>
+						<executions>
+							<execution>
+								<goals>
+									<goal>jar</goal>
+								</goals>
+							</execution>
+						</executions>
+					</plugin>
+				</plugins>
+			</build>
 		</profile>
 		<profile>
 			<!-- Adds the tests that take minutes. -->

@@ -60,6 +60,12 @@
 			<scope>test</scope>
 		</dependency>
 		<dependency>
+			<groupId>dev.queuejob</groupId>
+			<artifactId>queue-spring-boot-test</artifactId>
+			<version>${project.version}</version>
+			<scope>test</scope>
+		</dependency>
+		<dependency>
 			<groupId>org.seleniumhq.selenium</groupId>
 			<artifactId>selenium-chrome-driver</artifactId>
 			<scope>test</scope>

@@ -33,10 +33,15 @@ final class Backends {
 
 	private final EntityQueues entities;
 
-	Backends(List<AvailableBackend> backends, EntityQueues entities, Settings settings, EnqueueListener listener) {
+	private final boolean stoodIn;
+
+	Backends(List<AvailableBackend> backends, @Nullable StandIn standIn, EntityQueues entities, Settings settings,
+			EnqueueListener listener) {
 		this.entities = entities;
 		this.listener = listener;
-		backends.forEach((backend) -> available.put(backend.backend(), backend));
+		this.stoodIn = standIn != null;
+		((standIn != null) ? List.of(new AvailableBackend(Backend.JPA, standIn::store)) : backends)
+			.forEach((backend) -> available.put(backend.backend(), backend));
 		this.settings = settings;
 		Backend chosen = settings.properties().backend();
 		this.byDefault = (chosen != null) ? require(chosen, "queue.backend") : theOnlyOne();
@@ -57,12 +62,20 @@ final class Backends {
 	}
 
 	private Backend require(Backend backend, String property) {
+		if (stoodIn) {
+			return Backend.JPA;
+		}
 		if (!available.containsKey(backend)) {
 			throw new QueueSetupException(
 					property + " is " + backend + ", but the application has no connection for it.",
 					"Add " + backend.dependency() + ", or choose another backend.");
 		}
 		return backend;
+	}
+
+	/** Returns whether a {@link StandIn} has replaced the backends. */
+	boolean areStoodIn() {
+		return stoodIn;
 	}
 
 	Backend of(String queue) {

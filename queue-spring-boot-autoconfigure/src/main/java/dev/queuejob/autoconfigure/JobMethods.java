@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 import dev.queuejob.JobQueue;
 import dev.queuejob.QueueJob;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.beans.factory.aot.BeanRegistrationAotProcessor;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.AutowireCandidateQualifier;
@@ -57,6 +59,9 @@ final class JobMethods implements BeanFactoryPostProcessor, SmartInitializingSin
 		definition.setUniqueFactoryMethodName("named");
 		definition.getConstructorArgumentValues().addIndexedArgumentValue(0, method.queue());
 		definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, method.queue()));
+		// Defined again at run time, since generated code could not name a payload type
+		// that is not public.
+		definition.setAttribute(BeanRegistrationAotProcessor.IGNORE_REGISTRATION_ATTRIBUTE, true);
 		return definition;
 	}
 
@@ -71,6 +76,10 @@ final class JobMethods implements BeanFactoryPostProcessor, SmartInitializingSin
 
 	Collection<JobMethod> all() {
 		return methods.values();
+	}
+
+	Set<String> queues() {
+		return methods.keySet();
 	}
 
 	Optional<JobMethod> of(String queue) {

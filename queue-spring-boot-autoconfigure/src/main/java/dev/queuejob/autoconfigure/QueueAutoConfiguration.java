@@ -1,6 +1,7 @@
 package dev.queuejob.autoconfigure;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -23,8 +24,10 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.thread.Threading;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.core.env.Environment;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
@@ -51,9 +54,9 @@ public final class QueueAutoConfiguration {
 	}
 
 	@Bean
-	Backends queueBackends(ObjectProvider<AvailableBackend> available, EntityQueues entities, Settings settings,
-			ObjectProvider<EnqueueListener> listener) {
-		return new Backends(available.stream().toList(), entities, settings,
+	Backends queueBackends(ObjectProvider<AvailableBackend> available, Optional<StandIn> standIn, EntityQueues entities,
+			Settings settings, ObjectProvider<EnqueueListener> listener) {
+		return new Backends(available.stream().toList(), standIn.orElse(null), entities, settings,
 				listener.getIfAvailable(() -> EnqueueListener.NONE));
 	}
 
@@ -65,8 +68,22 @@ public final class QueueAutoConfiguration {
 
 	@Bean(REGISTRY)
 	QueueRegistry queueRegistry(Backends backends, JobMethods methods, PayloadCodec codec, Settings settings) {
-		return new QueueRegistry(backends::destinationOf, methods::payloadTypeOf, codec,
-				settings.properties().maxPayloadSize());
+		return new QueueRegistry((queue) -> {
+			Misspellings.checkQueue(queue, methods.queues());
+			return backends.destinationOf(queue);
+		}, methods::payloadTypeOf, codec, settings.properties().maxPayloadSize());
+	}
+
+	/** Waits for the end of the start-up, when every queue and timer is known. */
+	@Bean
+	ApplicationListener<ContextRefreshedEvent> queueSpellingCheck(QueueRegistry registry, TimerMethods timers,
+			ApplicationContext context) {
+		return (event) -> {
+			if (context.equals(event.getApplicationContext())) {
+				Misspellings.checkProperties(context.getEnvironment(),
+						new PropertyNames(registry.stores().keySet(), timers.names()));
+			}
+		};
 	}
 
 	@Bean
@@ -84,10 +101,11 @@ public final class QueueAutoConfiguration {
 		return new Workers(() -> {
 			backends.openConfigured();
 			// Bound even where they will not run, so that a mistake shows on every node.
-			List<QueueBinding> bindings = sources.orderedStream()
-				.flatMap((source) -> source.bindings().stream())
-				.toList();
-			return bindings.stream().filter((queue) -> worker.enabled() || queue.store() instanceof NodeStore).toList();
+			List<QueueBinding> bindings = QueueSource.bindingsOf(sources);
+			return backends.areStoodIn() ? List.of()
+					: bindings.stream()
+						.filter((queue) -> worker.enabled() || queue.store() instanceof NodeStore)
+						.toList();
 		}, () -> new WorkerOptions(worker.shutdownTimeout(), threads, interceptors.orderedStream().toList(),
 				listeners.getIfAvailable(() -> RunListener.Factory.NONE), context));
 	}

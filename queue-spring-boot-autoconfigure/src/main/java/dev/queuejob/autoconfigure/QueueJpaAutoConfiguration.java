@@ -1,5 +1,7 @@
 package dev.queuejob.autoconfigure;
 
+import java.util.Optional;
+
 import javax.sql.DataSource;
 
 import dev.queuejob.store.jdbc.Database;
@@ -59,7 +61,7 @@ public final class QueueJpaAutoConfiguration {
 	@Bean(DATABASE)
 	@Lazy
 	@DependsOnDatabaseInitialization
-	Database queueDatabase() {
+	Database queueDatabase(Optional<StandIn> standIn) {
 		NamedBeanHolder<DataSource> dataSource = dataSource();
 		int poolSize = poolSize(dataSource.getBeanInstance());
 		if (poolSize <= RESERVED_CONNECTIONS) {
@@ -73,7 +75,7 @@ public final class QueueJpaAutoConfiguration {
 		beans.registerDependentBean(dataSource.getBeanName(), DATABASE);
 		logger.info("Keeping up to {} connections of '{}' for claims, leases and results", RESERVED_CONNECTIONS,
 				dataSource.getBeanName());
-		return new Database(dataSource.getBeanInstance(), namespace);
+		return new Database(dataSource.getBeanInstance(), namespace, standIn.map(StandIn::rowClock).orElse(null));
 	}
 
 	@Bean

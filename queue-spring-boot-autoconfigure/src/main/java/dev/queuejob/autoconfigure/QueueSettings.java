@@ -15,8 +15,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param batchSize Most jobs in one run of a handler that takes batches.
  * @param timeout How long a run may take before it is interrupted and counted as failed.
  * Unset or 0 for no limit.
- * @param lease How long a claim holds without renewal, if not queue.worker.lease.
- * @param pollInterval Longest time between looks at the store, if not
+ * @param lease How long a claim holds without renewal. When unset, queue.worker.lease.
+ * @param pollInterval Longest time between looks at the store. When unset,
  * queue.worker.poll-interval.
  * @param globalConcurrency Most jobs running at once in the whole cluster. Unset for no
  * limit.

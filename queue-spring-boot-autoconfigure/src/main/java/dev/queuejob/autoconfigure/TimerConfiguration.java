@@ -35,9 +35,13 @@ final class TimerConfiguration {
 	@DependsOn("queueWorkers")
 	Tickers queueTickers(TimerMethods timers, JobMethods handlers, Backends backends, Settings settings) {
 		QueueProperties.Worker worker = settings.properties().worker();
+		boolean byHand = backends.areStoodIn();
 		return new Tickers(
-				() -> timers.all().stream().filter((timer) -> worker.enabled() || timer.scope() == Scope.NODE).toList(),
-				() -> worker.enabled() ? storesOf(handlers, backends) : Map.of(), worker.pollInterval(),
+				() -> timers.all()
+					.stream()
+					.filter((timer) -> !byHand && (worker.enabled() || timer.scope() == Scope.NODE))
+					.toList(),
+				() -> (!byHand && worker.enabled()) ? storesOf(handlers, backends) : Map.of(), worker.pollInterval(),
 				worker.lease().dividedBy(3));
 	}
 

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 import dev.queuejob.QueueScheduled;
@@ -46,6 +47,8 @@ final class TimerMethods implements QueueSource, SmartInitializingSingleton {
 	private final QueueRegistry registry;
 
 	private final Destination thisNode = new Destination(new NodeStore(KEPT_DEAD_TICKS), EnqueueListener.NONE);
+
+	private final Set<String> names = ConcurrentHashMap.newKeySet();
 
 	private volatile List<Bound> timers = List.of();
 
@@ -88,6 +91,7 @@ final class TimerMethods implements QueueSource, SmartInitializingSingleton {
 		try {
 			TimerAttributes attributes = new TimerAttributes(annotation, queues, settings,
 					new EmbeddedValueResolver(beans));
+			names.add(attributes.name());
 			return attributes.isEnabled() ? Optional.of(bind(target, attributes)) : Optional.empty();
 		}
 		catch (IllegalArgumentException ex) {
@@ -98,7 +102,8 @@ final class TimerMethods implements QueueSource, SmartInitializingSingleton {
 
 	private Bound bind(BeanMethod target, TimerAttributes attributes) {
 		String queue = attributes.queue();
-		Destination destination = (attributes.scope() == Scope.NODE) ? thisNode : backends.destinationOf(queue);
+		Destination destination = (attributes.scope() == Scope.NODE && !backends.areStoodIn()) ? thisNode
+				: backends.destinationOf(queue);
 		if (!(destination.store() instanceof TimerHost store)) {
 			throw target.mistake("has a timer, which the " + destination.store().backend() + " backend cannot keep",
 					"Set queue.queues." + queue + ".backend to another one.");
@@ -114,6 +119,11 @@ final class TimerMethods implements QueueSource, SmartInitializingSingleton {
 				new QueueBinding(
 						new QueuePolicy(policy.subscription(), policy.pollInterval(), policy.retry(), retention), store,
 						new TickHandler(timer.name(), target, beans), null));
+	}
+
+	/** Returns the name of every timer, turned off or not. */
+	Set<String> names() {
+		return names;
 	}
 
 	/** Returns the timers that are not turned off, by name. */

@@ -26,7 +26,7 @@ final class Ticker {
 	private static final Logger logger = LoggerFactory.getLogger(Ticker.class);
 
 	/** A tick this late may be one that another node is just about to fire. */
-	private static final Duration TOLERANCE = Duration.ofSeconds(1);
+	static final Duration TOLERANCE = Duration.ofSeconds(1);
 
 	/** A step this much overdue means that the store or this process was away. */
 	private static final Duration ABSENCE = Duration.ofSeconds(5);

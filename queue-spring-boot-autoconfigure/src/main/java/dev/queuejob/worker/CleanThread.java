@@ -1,13 +1,16 @@
 package dev.queuejob.worker;
 
 import java.util.List;
+import java.util.Map;
 
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
+import org.springframework.context.i18n.LocaleContext;
 import org.springframework.context.i18n.LocaleContextHolder;
+import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ClassUtils;
@@ -26,6 +29,24 @@ final class CleanThread {
 	private final Thread thread = Thread.currentThread();
 
 	private final @Nullable ClassLoader classLoader = thread.getContextClassLoader();
+
+	/** Cleans a test's own thread for some work, and then gives it back as it was. */
+	static void borrow(Runnable work) {
+		Map<String, String> labels = MDC.getCopyOfContextMap();
+		LocaleContext locale = LocaleContextHolder.getLocaleContext();
+		Object security = SECURITY_PRESENT ? SecurityContextHolder.getContext() : null;
+		new CleanThread().restore();
+		try {
+			work.run();
+		}
+		finally {
+			MDC.setContextMap((labels != null) ? labels : Map.of());
+			LocaleContextHolder.setLocaleContext(locale);
+			if (security != null) {
+				SecurityContextHolder.setContext((SecurityContext) security);
+			}
+		}
+	}
 
 	void restore() {
 		Thread.interrupted();

@@ -34,6 +34,10 @@ public record RetryPolicy(int maxAttempts, Duration backoff, double multiplier, 
 		return Duration.ofMillis(Math.round(shortest + chance * (longest - shortest)));
 	}
 
+	RetryPolicy withoutJitter() {
+		return new RetryPolicy(maxAttempts, backoff, multiplier, maxBackoff, 0, noRetryFor);
+	}
+
 	/** Returns whether trying again is pointless after this exception. */
 	boolean rulesOutRetry(Throwable error) {
 		return Failures.causes(error)

@@ -127,6 +127,15 @@ final class Settler {
 		}
 	}
 
+	/**
+	 * Writes every outcome on the calling thread, for a settler whose loop is not run.
+	 */
+	void flush() {
+		while (!oldest().isEmpty()) {
+			step();
+		}
+	}
+
 	private Duration step() {
 		if (System.nanoTime() - choresDueAt >= 0) {
 			locked.forEach(this::append);

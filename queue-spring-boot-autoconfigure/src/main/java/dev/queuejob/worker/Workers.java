@@ -41,6 +41,10 @@ public final class Workers implements SmartLifecycle {
 		this.options = options;
 	}
 
+	WorkerOptions options() {
+		return options.get();
+	}
+
 	@Override
 	public synchronized void start() {
 		startAsDaemon();

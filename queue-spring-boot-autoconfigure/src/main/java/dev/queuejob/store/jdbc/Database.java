@@ -2,7 +2,7 @@ package dev.queuejob.store.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 
 import dev.queuejob.store.AfterCommit;
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -56,14 +57,15 @@ public final class Database implements AutoCloseable {
 	/**
 	 * Connects to the database.
 	 * @param namespace the start of every table's name
+	 * @param clock replaces the database's own, for the test kit
 	 */
-	public Database(DataSource dataSource, String namespace) {
+	public Database(DataSource dataSource, String namespace, @Nullable InstantSource clock) {
 		this.dataSource = (dataSource instanceof TransactionAwareDataSourceProxy proxy)
 				? Objects.requireNonNull(proxy.getTargetDataSource()) : dataSource;
 		this.tablePrefix = namespace.replace('-', '_') + "_";
 		this.reserved = new ReservedConnections(this.dataSource);
 		this.dialect = reserved.use(Dialect::of);
-		this.statements = new Statements(dialect, tablePrefix);
+		this.statements = new Statements(dialect, tablePrefix, clock);
 		this.steadyPlans = statements.text("steady-plans");
 		boolean strictSnapshots = dialect == Dialect.MYSQL
 				&& onOwn((sql) -> sql.first("has-snapshot-isolation", sql.parameters(), (row, number) -> true))
@@ -91,7 +93,7 @@ public final class Database implements AutoCloseable {
 	 * @param finish has the last word on each statement's text
 	 */
 	public Database withStatementsOf(Class<?> neighbour, UnaryOperator<String> finish) {
-		return new Database(this, statements.plus(neighbour, List.of("common", dialect.id()), finish));
+		return new Database(this, statements.plus(neighbour, finish));
 	}
 
 	public Dialect dialect() {

@@ -1,7 +1,7 @@
 package dev.queuejob.store.jdbc;
 
 import java.nio.charset.StandardCharsets;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -20,11 +20,10 @@ public final class Parameters extends AbstractSqlParameterSource {
 
 	private final Dialect dialect;
 
-	Parameters(Dialect dialect) {
+	Parameters(Dialect dialect, @Nullable InstantSource clock) {
 		this.dialect = dialect;
-		if (dialect == Dialect.H2) {
-			// H2's own clock stands still during a transaction.
-			values.put("now", Micros.of(Instant.now()));
+		if (clock != null) {
+			values.put("now", Micros.of(clock.instant()));
 		}
 	}
 

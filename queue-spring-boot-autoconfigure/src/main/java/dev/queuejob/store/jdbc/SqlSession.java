@@ -57,7 +57,7 @@ public final class SqlSession {
 	}
 
 	public Parameters parameters() {
-		return new Parameters(dialect);
+		return new Parameters(dialect, statements.clock());
 	}
 
 	public int update(String name, Parameters parameters) {

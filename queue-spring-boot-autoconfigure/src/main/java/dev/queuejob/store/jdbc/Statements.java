@@ -3,12 +3,15 @@ package dev.queuejob.store.jdbc;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+
+import org.jspecify.annotations.Nullable;
 
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.namedparam.NamedParameterUtils;
@@ -36,21 +39,41 @@ final class Statements {
 
 	private final UnaryOperator<String> finish;
 
-	Statements(Dialect dialect, String tablePrefix) {
-		this((text) -> text.replace("queue_", tablePrefix));
+	private final List<String> dialectFiles;
+
+	private final @Nullable InstantSource clock;
+
+	/**
+	 * Loads the statements.
+	 * @param clock replaces the database's own, if it is given
+	 */
+	Statements(Dialect dialect, String tablePrefix, @Nullable InstantSource clock) {
+		// H2's own clock stands still during a transaction, so it is always told the
+		// time.
+		this((text) -> text.replace("queue_", tablePrefix),
+				(clock == null || dialect == Dialect.H2) ? List.of(dialect.id()) : List.of(dialect.id(), "set-clock"),
+				(clock == null && dialect == Dialect.H2) ? InstantSource.system() : clock);
 		COMMON_FILES.forEach((file) -> load(Statements.class, file));
-		load(Statements.class, dialect.id());
+		dialectFiles.forEach((file) -> load(Statements.class, file));
 	}
 
-	private Statements(UnaryOperator<String> finish) {
+	private Statements(UnaryOperator<String> finish, List<String> dialectFiles, @Nullable InstantSource clock) {
 		this.finish = finish;
+		this.dialectFiles = dialectFiles;
+		this.clock = clock;
 	}
 
-	/** Returns these statements and those of more files, which may replace some. */
-	Statements plus(Class<?> neighbour, List<String> files, UnaryOperator<String> lastWord) {
-		Statements more = new Statements((text) -> lastWord.apply(finish.apply(text)));
+	/** Returns the source of <code>:now</code>, unless the database tells the time. */
+	@Nullable InstantSource clock() {
+		return clock;
+	}
+
+	/** Returns these statements and those beside a class, which may replace some. */
+	Statements plus(Class<?> neighbour, UnaryOperator<String> lastWord) {
+		Statements more = new Statements((text) -> lastWord.apply(finish.apply(text)), dialectFiles, clock);
 		more.entries.putAll(entries);
-		files.forEach((file) -> more.load(neighbour, file));
+		more.load(neighbour, "common");
+		dialectFiles.forEach((file) -> more.load(neighbour, file));
 		return more;
 	}
 

@@ -1,0 +1,29 @@
+package dev.queuejob.autoconfigure;
+
+import dev.queuejob.store.TimerHost;
+import dev.queuejob.timer.ManualTicker;
+import dev.queuejob.worker.ManualWorker;
+import dev.queuejob.worker.Workers;
+
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * Gives the test kit the means to do by hand what a {@link StandIn} has stopped. Not for
+ * applications.
+ */
+@Configuration(proxyBeanMethods = false)
+public final class ManualQueueConfiguration {
+
+	@Bean
+	ManualWorker queueManualWorker(ObjectProvider<QueueSource> sources, Workers workers) {
+		return new ManualWorker(() -> QueueSource.bindingsOf(sources), workers);
+	}
+
+	@Bean
+	ManualTicker queueManualTicker(TimerMethods timers, JobMethods handlers, StandIn standIn) {
+		return new ManualTicker(((TimerHost) standIn.store()).timers(), timers::all, handlers::queues);
+	}
+
+}

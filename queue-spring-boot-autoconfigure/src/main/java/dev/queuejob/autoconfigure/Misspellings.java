@@ -1,0 +1,111 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+import dev.queuejob.support.Text;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.IterableConfigurationPropertySource;
+import org.springframework.core.env.Environment;
+
+/**
+ * Warns of properties and queue names that look like mistakes. It only warns, because an
+ * application may have {@code queue.*} keys of its own, and handlers on other nodes.
+ */
+final class Misspellings {
+
+	private static final Logger logger = LoggerFactory.getLogger(Misspellings.class);
+
+	private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("queue");
+
+	private static final Pattern SURELY_OURS = Pattern
+		.compile("queue\\.(defaults|(rabbitmq\\.)?queues\\.[^.]+|timers\\.[^.]+)\\..+");
+
+	/** These matter to a node that only enqueues, and may ask for the queue later. */
+	private static final Pattern FOR_PRODUCERS = Pattern
+		.compile("queue\\.(queues\\.[^.]+\\.backend|rabbitmq\\.queues\\.[^.]+\\.(queuetype|maxpriority))");
+
+	private static final LevenshteinDistance SLIPS = new LevenshteinDistance(2);
+
+	private Misspellings() {
+	}
+
+	/** Looks at the name of a queue that the application has asked for. */
+	static void checkQueue(String queue, Collection<String> handled) {
+		if (!handled.contains(queue)) {
+			nearest(queue, handled).ifPresent((meant) -> logger.warn(
+					"Queue '{}' has no handler here, so its jobs wait for another node. Did you mean '{}'?", queue,
+					meant));
+		}
+	}
+
+	static void checkProperties(Environment environment, PropertyNames names) {
+		List<String> known = names.all();
+		Map<String, String> byLetters = known.stream()
+			.collect(Collectors.toMap(Misspellings::letters, Function.identity(), (first, second) -> first));
+		for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+			if (source instanceof IterableConfigurationPropertySource given) {
+				given.stream().filter(ROOT::isAncestorOf).forEach((name) -> {
+					// An environment variable has a dot wherever it had an underscore.
+					String meant = byLetters.get(letters(name.toString()));
+					if (meant == null || given.getConfigurationProperty(ConfigurationPropertyName.of(meant)) == null) {
+						check(name, known);
+					}
+				});
+			}
+		}
+	}
+
+	private static void check(ConfigurationPropertyName given, List<String> known) {
+		String name = given.toString();
+		String plain = name.replace("-", "");
+		Optional<String> meant = nearest(name, known).or(() -> misplaced(given, known));
+		if (meant.isPresent()) {
+			logger.warn("Property {} has no effect. Did you mean {}?", Text.line(name, 200), meant.get());
+		}
+		else if (SURELY_OURS.matcher(plain).matches() && !FOR_PRODUCERS.matcher(plain).matches()) {
+			logger.warn("Property {} has no effect: this node has no such queue, timer or setting",
+					Text.line(name, 200));
+		}
+	}
+
+	/** Finds the same setting a level further down, as with {@code retry.backoff}. */
+	private static Optional<String> misplaced(ConfigurationPropertyName given, List<String> known) {
+		int depth = given.getNumberOfElements();
+		return known.stream().filter((candidate) -> {
+			ConfigurationPropertyName name = ConfigurationPropertyName.of(candidate);
+			return depth > 2 && given.getParent().isAncestorOf(name) && name.getNumberOfElements() == depth + 1
+					&& name.subName(depth).equals(given.subName(depth - 1));
+		}).findFirst();
+	}
+
+	/** Names that differ in a number, such as shards, are meant to differ. */
+	private static Optional<String> nearest(String name, Collection<String> candidates) {
+		String given = letters(name);
+		ToIntFunction<String> slips = (candidate) -> SLIPS.apply(given, letters(candidate));
+		return candidates.stream()
+			.filter((candidate) -> slips.applyAsInt(candidate) >= 0
+					&& slips.applyAsInt(candidate) * 2 <= given.length())
+			.filter((candidate) -> candidate.replaceAll("\\D", "").equals(name.replaceAll("\\D", "")))
+			.min(Comparator.comparingInt(slips));
+	}
+
+	private static String letters(String name) {
+		return name.replaceAll("[^\\p{Alnum}]", "").toLowerCase(Locale.ROOT);
+	}
+
+}

@@ -1,0 +1,75 @@
+package dev.queuejob.autoconfigure;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+import dev.queuejob.JobError;
+import dev.queuejob.JobProgress;
+import dev.queuejob.QueueJob;
+import dev.queuejob.QueueScheduled;
+import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.handler.BeanMethod;
+
+import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
+import org.springframework.aot.hint.ExecutableMode;
+import org.springframework.aot.hint.ReflectionHints;
+import org.springframework.aot.hint.RuntimeHints;
+import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
+import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** Tells a native image what Queue reaches by name or by reflection. */
+final class QueueAotProcessor implements BeanFactoryInitializationAotProcessor {
+
+	private static final List<String> RESOURCES = List.of("dev/queuejob/**/*.sql", "dev/queuejob/**/*.lua",
+			"dev/queuejob/schema/*", "dev/queuejob/actuate/dashboard/*.html", "dev/queuejob/actuate/dashboard/*.js",
+			"dev/queuejob/actuate/dashboard/*.css", "dev/queuejob/actuate/dashboard/*.svg");
+
+	private final BindingReflectionHintsRegistrar json = new BindingReflectionHintsRegistrar();
+
+	@Override
+	public BeanFactoryInitializationAotContribution processAheadOfTime(ConfigurableListableBeanFactory beans) {
+		return (generation, code) -> {
+			if (beans.containsBean(QueueAutoConfiguration.REGISTRY)) {
+				registerOwn(generation.getRuntimeHints());
+				registerHandlers(generation.getRuntimeHints().reflection(), beans);
+			}
+		};
+	}
+
+	private void registerOwn(RuntimeHints hints) {
+		RESOURCES.forEach(hints.resources()::registerPattern);
+		BindableRuntimeHintsRegistrar.forTypes(PropertyNames.RECORDS).registerHints(hints);
+		hints.reflection()
+			.registerMethod(
+					Objects.requireNonNull(ReflectionUtils.findMethod(QueueRegistry.class, "named", String.class)),
+					ExecutableMode.INVOKE);
+		json.registerReflectionHints(hints.reflection(), JobError.class, JobProgress.class, hidden("timer.TimerState"),
+				hidden("store.rabbit.RabbitTimers$Document"));
+		if (ClassUtils.isPresent("org.springframework.boot.actuate.endpoint.OperationResponseBody",
+				getClass().getClassLoader())) {
+			json.registerReflectionHints(hints.reflection(), hidden("actuate.Descriptors").getDeclaredClasses());
+			BindableRuntimeHintsRegistrar.forTypes(QueueEndpointProperties.class, QueueHealthProperties.class)
+				.registerHints(hints);
+		}
+	}
+
+	/** Saves making a class public for its hints alone. */
+	private Class<?> hidden(String name) {
+		return ClassUtils.resolveClassName("dev.queuejob." + name, getClass().getClassLoader());
+	}
+
+	private void registerHandlers(ReflectionHints hints, ConfigurableListableBeanFactory beans) {
+		Stream.of(QueueJob.class, QueueScheduled.class, QueueScheduled.Schedules.class)
+			.flatMap((annotation) -> BeanMethod.annotatedWith(annotation, beans).stream())
+			.forEach((target) -> hints.registerMethod(target.method(), ExecutableMode.INVOKE));
+		beans.getBean(JobMethods.class)
+			.all()
+			.forEach((method) -> json.registerReflectionHints(hints, method.payloadType().getType()));
+	}
+
+}

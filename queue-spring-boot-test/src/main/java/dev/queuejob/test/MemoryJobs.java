@@ -1,0 +1,65 @@
+package dev.queuejob.test;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.jdbc.Database;
+import dev.queuejob.store.jdbc.JdbcJobStore;
+
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
+import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
+
+/** The real SQL store, on a private in-memory database and a {@link TestClock}. */
+final class MemoryJobs implements AutoCloseable {
+
+	private final TestClock clock = new TestClock();
+
+	private final EmbeddedDatabase dataSource = new EmbeddedDatabaseBuilder().generateUniqueName(true)
+		.setType(EmbeddedDatabaseType.H2)
+		.addScript("classpath:dev/queuejob/schema/h2.sql")
+		.build();
+
+	private final Database database = new Database(dataSource, "queue", clock);
+
+	private final JdbcJobStore store = new JdbcJobStore(database);
+
+	private final JdbcClient sql = JdbcClient.create(dataSource);
+
+	TestClock clock() {
+		return clock;
+	}
+
+	DataSource dataSource() {
+		return dataSource;
+	}
+
+	JobStore store() {
+		return store;
+	}
+
+	/** Reads an unfinished job's payload as the bytes that its codec wrote. */
+	byte[] payloadOf(String id) {
+		return sql.sql("select payload from queue_job where id = ?")
+			.param(id)
+			.query((row, number) -> row.getBytes(1))
+			.single();
+	}
+
+	void clear() {
+		sql.sql("select table_name from information_schema.tables"
+				+ " where table_schema = 'PUBLIC' and table_name <> 'QUEUE_FORMAT'")
+			.query(String.class)
+			.list()
+			.forEach((table) -> sql.sql("delete from " + table).update());
+	}
+
+	@Override
+	public void close() {
+		store.close();
+		database.close();
+		dataSource.shutdown();
+	}
+
+}

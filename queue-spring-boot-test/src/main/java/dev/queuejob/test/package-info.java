@@ -1,0 +1,9 @@
+/**
+ * The test kit: {@link dev.queuejob.test.AutoConfigureTestJobs} keeps an application's
+ * jobs in memory, and {@link dev.queuejob.test.JobTester} shows them, runs them and moves
+ * their clock.
+ */
+@NullMarked
+package dev.queuejob.test;
+
+import org.jspecify.annotations.NullMarked;
