@@ -12,7 +12,7 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Return;
 import org.jspecify.annotations.Nullable;
 
-/** A channel that tells what became of each message. One thread publishes on it. */
+/** A channel that tells what became of each message. One thread at a time publishes. */
 final class ConfirmedChannel {
 
 	private final Channel channel;
@@ -30,6 +30,10 @@ final class ConfirmedChannel {
 
 	boolean isOpen() {
 		return channel.isOpen();
+	}
+
+	boolean isIdle() {
+		return isOpen() && unconfirmed.isEmpty();
 	}
 
 	/** Completes once the broker has confirmed, with whether a queue took the message. */

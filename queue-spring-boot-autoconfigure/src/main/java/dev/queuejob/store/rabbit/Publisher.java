@@ -11,6 +11,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 import dev.queuejob.store.Batches;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +22,13 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Publishes on a connection and a thread of its own. In an alarm the broker stops reading
- * from that connection, so no acknowledgement shares it and no caller writes to it.
+ * from that connection, so no acknowledgement shares it and no caller makes a write that
+ * could block.
  */
 final class Publisher implements AutoCloseable {
+
+	/** A body that fits into any empty socket buffer. */
+	private static final int NEVER_BLOCKS_BYTES = 4 << 10;
 
 	private final Link link;
 
@@ -33,6 +39,9 @@ final class Publisher implements AutoCloseable {
 	private final Duration timeout;
 
 	private final ExecutorService writer;
+
+	/** Guards the fields below. */
+	private final Lock writing = new ReentrantLock();
 
 	private @Nullable ConfirmedChannel channel;
 
@@ -62,7 +71,9 @@ final class Publisher implements AutoCloseable {
 	void publish(List<Publication> messages) {
 		List<Sending> sendings = messages.stream().map(Sending::new).toList();
 		CompletableFuture<Void> all = Waits.all(sendings.stream().map(Sending::stored).toList());
-		submit(sendings, () -> write(sendings, true));
+		if (sendings.size() > 1 || !tryToWriteHere(sendings.get(0))) {
+			submit(sendings, () -> write(sendings, true));
+		}
 		if (!Waits.within(timeout, all)) {
 			// What has not left by now never will.
 			fail(sendings,
@@ -87,6 +98,27 @@ final class Publisher implements AutoCloseable {
 		return sendings.get(0).stored();
 	}
 
+	/**
+	 * Saves a change of thread when nothing is in flight, so the socket's buffer is
+	 * empty.
+	 */
+	private boolean tryToWriteHere(Sending sending) {
+		Publication message = sending.message();
+		if (message.body().length > NEVER_BLOCKS_BYTES || isBlocked() || !writing.tryLock()) {
+			return false;
+		}
+		try {
+			boolean ready = channel != null && channel.isIdle() && declared.covers(message);
+			if (ready) {
+				write(List.of(sending), true);
+			}
+			return ready;
+		}
+		finally {
+			writing.unlock();
+		}
+	}
+
 	private void submit(List<Sending> sendings, Runnable write) {
 		String alarm = link.blockedBy();
 		if (alarm != null) {
@@ -95,7 +127,15 @@ final class Publisher implements AutoCloseable {
 			return;
 		}
 		try {
-			writer.execute(write);
+			writer.execute(() -> {
+				writing.lock();
+				try {
+					write.run();
+				}
+				finally {
+					writing.unlock();
+				}
+			});
 		}
 		catch (RejectedExecutionException ex) {
 			fail(sendings, new IOException("The application is shutting down"));
@@ -196,9 +236,13 @@ final class Publisher implements AutoCloseable {
 
 		private int levels;
 
+		boolean covers(Publication message) {
+			return queues.contains(message.queue()) && DelayLadder.levelsFor(message.delay()) <= levels;
+		}
+
 		void prepareFor(Publication message) {
-			int needed = DelayLadder.levelsFor(message.delay());
-			if (needed > levels || !queues.contains(message.queue())) {
+			if (!covers(message)) {
+				int needed = DelayLadder.levelsFor(message.delay());
 				control.call("declare queue '" + message.queue() + "'", (channel) -> {
 					topology.declare(channel, message.queue());
 					for (; levels < needed; levels++) {
