@@ -1,5 +1,7 @@
 package dev.queuejob.sample;
 
+import java.util.List;
+
 import dev.queuejob.JobQueue;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,11 +21,14 @@ class FirstCustomer implements ApplicationRunner {
 
 	private final JobQueue<PrintOrders.Order> orders;
 
+	private final Photos photos;
+
 	private final Environment environment;
 
-	FirstCustomer(Signups signups, JobQueue<PrintOrders.Order> orders, Environment environment) {
+	FirstCustomer(Signups signups, JobQueue<PrintOrders.Order> orders, Photos photos, Environment environment) {
 		this.signups = signups;
 		this.orders = orders;
+		this.photos = photos;
 		this.environment = environment;
 	}
 
@@ -32,12 +37,16 @@ class FirstCustomer implements ApplicationRunner {
 		long member = signups.register("ada@example.com");
 		orders.enqueue(new PrintOrders.Order(member, "10x15", 12));
 		orders.enqueue(new PrintOrders.Order(member, "billboard", 1));
+		Photo uploaded = new Photo();
+		uploaded.upload(4000, 3000);
+		photos.saveAll(List.of(uploaded, new Photo()));
 		String address = "http://127.0.0.1:" + environment.getProperty("local.server.port");
 		logger.info("""
 
 
 				  A welcome email succeeds, a tips email waits until tomorrow,
 				  one print order is being retried and another is a dead letter.
+				  One photo is classified, and another waits for its upload.
 
 				  See them:     {}/actuator/queuedashboard
 				  Mend it:      curl -X PUT {}/print-sizes/billboard, and then retry the dead letter
