@@ -25,8 +25,8 @@ final class EntityScenarios {
 
 	private static List<Scenario> on(String server, Supplier<SqlSandbox> sandboxes) {
 		Function<SqlSandbox, EntitySubject> byId = (sandbox) -> new EntitySubject(sandbox, EntitySubject.ById.class);
-		Scenario.Measurement<EntitySubject> jobs = (subject) -> subject.drain(JOBS, JOBS);
-		Scenario.Measurement<EntitySubject> transactions = (subject) -> subject.drain(2 * TRANSACTIONS, TRANSACTIONS);
+		Scenario.Measurement<EntitySubject> jobs = (subject) -> subject.drain(JOBS);
+		Scenario.Measurement<EntitySubject> transactions = (subject) -> subject.drainTransactions(TRANSACTIONS);
 		return List.of(
 				Scenario.named(server + "/entity-ids")
 					.with("id handler", sandboxes, byId, jobs)

@@ -11,6 +11,7 @@ import dev.queuejob.JobState;
 import dev.queuejob.QueueJob;
 import dev.queuejob.client.QueueRegistry;
 import dev.queuejob.entity.EntityQueue;
+import dev.queuejob.support.Loop;
 import jakarta.persistence.EntityManager;
 
 import org.springframework.transaction.support.TransactionTemplate;
@@ -21,7 +22,11 @@ class EntitySubject extends QueueSubject {
 	/** Rows from this id on are in the table without being part of a drain. */
 	private static final int BYSTANDERS = 10_000_000;
 
+	private static final long WARM_UP_PAUSE_NANOS = 400_000;
+
 	private final SqlSandbox sandbox;
+
+	private boolean warmingUp;
 
 	EntitySubject(SqlSandbox sandbox, Class<?> handler) {
 		super(sandbox, List.of(handler, OneAtATime.class), "spring.autoconfigure.exclude=",
@@ -36,10 +41,35 @@ class EntitySubject extends QueueSubject {
 	}
 
 	/** Times a backlog as {@link Work#drain} does, with no rows left from the warm-up. */
-	Map<String, Double> drain(int warmUpJobs, int jobs) {
-		Work.drainOnce(this, warmUpJobs / 2, this::replaceRows);
-		Work.drainOnce(this, warmUpJobs / 2, this::replaceRows);
+	Map<String, Double> drain(int jobs) {
+		Work.drainOnce(this, jobs / 2, this::replaceRows);
+		Work.drainOnce(this, jobs / 2, this::replaceRows);
 		return Map.of("jobs/s", Work.drainOnce(this, jobs, this::replaceRows));
+	}
+
+	/**
+	 * Warms up with one run at a time. With every thread busy, the compiler gets so
+	 * little of a small machine that Hibernate is still being compiled minutes later.
+	 */
+	Map<String, Double> drainTransactions(int jobs) {
+		warmingUp = true;
+		Work.drainOnce(this, jobs, this::replaceRows);
+		warmingUp = false;
+		return Map.of("jobs/s", Work.drainOnce(this, jobs, this::replaceRows));
+	}
+
+	@Override
+	public final void startWorkers(Consumer<Payload> handler) {
+		start(!warmingUp ? handler : (payload) -> {
+			synchronized (this) {
+				Loop.pause(WARM_UP_PAUSE_NANOS);
+				handler.accept(payload);
+			}
+		});
+	}
+
+	void start(Consumer<Payload> handler) {
+		super.startWorkers(handler);
 	}
 
 	private void replaceRows(int rows) {
@@ -93,7 +123,7 @@ class EntitySubject extends QueueSubject {
 		}
 
 		@Override
-		public void startWorkers(Consumer<Payload> handler) {
+		void start(Consumer<Payload> handler) {
 			EntityManager entities = bean(EntityManager.class);
 			TransactionTemplate transaction = bean(TransactionTemplate.class);
 			AtomicInteger ids = new AtomicInteger();

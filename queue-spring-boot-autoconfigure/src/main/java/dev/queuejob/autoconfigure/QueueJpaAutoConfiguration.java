@@ -91,10 +91,11 @@ public final class QueueJpaAutoConfiguration {
 	@Bean
 	@Lazy
 	HandlerTransactions queueHandlerTransactions() {
+		DataSource pool = dataSource().getBeanInstance();
 		return new HandlerTransactions(BeanChoice
 			.of(beans, PlatformTransactionManager.class, properties.transactionManager(),
 					"queue.jpa.transaction-manager")
-			.getBeanInstance(), poolSize(dataSource().getBeanInstance()) - RESERVED_CONNECTIONS);
+			.getBeanInstance(), pool, poolSize(pool) - RESERVED_CONNECTIONS);
 	}
 
 	private NamedBeanHolder<DataSource> dataSource() {

@@ -50,7 +50,9 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 
 	private final JdbcJobStore jobTable;
 
-	private final Function<String, JobTable> tables;
+	private final EntityTables tables;
+
+	private final Function<String, EntityQueue> declarations;
 
 	private final Set<String> warnedOfProgress = ConcurrentHashMap.newKeySet();
 
@@ -62,7 +64,8 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 	 */
 	public EntityJobStore(JdbcJobStore jobTable, EntityTables tables, Function<String, EntityQueue> declarations) {
 		this.jobTable = jobTable;
-		this.tables = declarations.andThen((queue) -> tables.of(queue.entity(), queue.state(), queue.runIf()));
+		this.tables = tables;
+		this.declarations = declarations;
 	}
 
 	/**
@@ -70,7 +73,11 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 	 * @throws QueueSetupException if its entity or its table is not fit for it
 	 */
 	public JobMapping mappingOf(String queue) {
-		return tables.apply(queue).mapping();
+		return tableOf(queue).mapping();
+	}
+
+	private JobTable tableOf(String queue) {
+		return tables.ofQueue(queue, declarations);
 	}
 
 	/** Returns the key of the row that one of this store's deliveries stands for. */
@@ -101,7 +108,7 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 	@Override
 	public JobFeed open(List<Subscription> subscriptions, Wakeups wakeups) {
 		jobTable.prepareForWorker();
-		EntityFeed feed = new EntityFeed(tables, jobTable.signals(), subscriptions, wakeups);
+		EntityFeed feed = new EntityFeed(this::tableOf, jobTable.signals(), subscriptions, wakeups);
 		latestFeed = feed;
 		return feed;
 	}
@@ -115,7 +122,7 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 	public boolean completeInTransaction(List<Delivery> deliveries) {
 		Assert.state(joinsCurrentTransaction(), "The transaction manager does not manage the entity's data source");
 		String queue = deliveries.get(0).queue();
-		JobTable table = tables.apply(queue);
+		JobTable table = tableOf(queue);
 		EntityFeed feed = Objects.requireNonNull(latestFeed);
 		table.database().whenCommitted(() -> feed.letGo(queue));
 		return new RowLeases(table, jobTable.signals()).complete(deliveries);
@@ -142,7 +149,7 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 	}
 
 	private <T> T read(String queue, Function<RowListing, T> query) {
-		JobTable table = tables.apply(queue);
+		JobTable table = tableOf(queue);
 		return table.database().read((sql) -> query.apply(new RowListing(sql, table, queue)));
 	}
 
@@ -181,7 +188,7 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 
 	/** Locks a row, changes it if it is in a fit state, and returns it as it was. */
 	private Optional<JobRow> change(String queue, String id, Predicate<JobRow> fit, UnaryOperator<JobRow> change) {
-		JobTable table = tables.apply(queue);
+		JobTable table = tableOf(queue);
 		List<RowKey> keys = table.mapping().key().parse(id).stream().toList();
 		List<JobRow> changed = new ArrayList<>();
 		table.mapping().flush();
@@ -208,7 +215,7 @@ public final class EntityJobStore implements JobDirectory, TransactionalStore {
 	}
 
 	private long changeDead(String queue, String update) {
-		JobTable table = tables.apply(queue);
+		JobTable table = tableOf(queue);
 		long began = table.database()
 			.onOwn((sql) -> sql.first("clock", sql.parameters(), (row, number) -> row.getLong(1)))
 			.orElseThrow();

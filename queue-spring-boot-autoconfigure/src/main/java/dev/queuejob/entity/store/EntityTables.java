@@ -1,9 +1,12 @@
 package dev.queuejob.entity.store;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
+import dev.queuejob.entity.EntityQueue;
 import dev.queuejob.entity.mapping.PersistenceUnits;
 import dev.queuejob.store.jdbc.Database;
 
@@ -14,7 +17,7 @@ public final class EntityTables {
 
 	private final Supplier<Database> database;
 
-	private final Map<Source, JobTable> tables = new ConcurrentHashMap<>();
+	private final Map<Object, JobTable> tables = new ConcurrentHashMap<>();
 
 	/** The database is not asked for until a table is. */
 	public EntityTables(PersistenceUnits units, Supplier<Database> database) {
@@ -22,13 +25,29 @@ public final class EntityTables {
 		this.database = database;
 	}
 
-	JobTable of(Class<?> entity, String state, String runIf) {
-		Source source = new Source(entity, state, runIf);
-		JobTable table = tables.get(source);
+	JobTable ofQueue(String queue, Function<String, EntityQueue> declarations) {
+		return once(queue, () -> {
+			EntityQueue declared = declarations.apply(queue);
+			return inspect(declared.entity(), declared.state()).openForWorkers(declared.runIf());
+		});
+	}
+
+	JobTable ofAttribute(Class<?> entity, String state) {
+		return once(List.of(entity, state), () -> inspect(entity, state).open());
+	}
+
+	private Inspection inspect(Class<?> entity, String state) {
+		return new Inspection(database.get(), units.mappingOf(entity, state));
+	}
+
+	/**
+	 * Not computeIfAbsent: opening a table may create beans, which may come back here.
+	 */
+	private JobTable once(Object key, Supplier<JobTable> open) {
+		JobTable table = tables.get(key);
 		if (table == null) {
-			// Not computeIfAbsent: this may create beans, which may come back here.
-			table = new Inspection(database.get(), units.mappingOf(entity, state)).open(runIf);
-			tables.put(source, table);
+			table = open.get();
+			tables.put(key, table);
 		}
 		return table;
 	}
@@ -38,9 +57,6 @@ public final class EntityTables {
 		return new JobTable(table.mapping(),
 				database.get().withStatementsOf(JobTable.class, new TableNames(table.mapping(), condition, "")), true,
 				table.unicode());
-	}
-
-	private record Source(Class<?> entity, String state, String runIf) {
 	}
 
 }

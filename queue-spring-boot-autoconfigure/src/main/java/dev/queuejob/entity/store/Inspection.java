@@ -45,16 +45,30 @@ final class Inspection {
 		this.migration = new Migration(mapping, shared.dialect());
 	}
 
+	/** Returns the table for work by key, which needs no index of ours. */
+	JobTable open() {
+		checkedShape();
+		return open("", "");
+	}
+
 	/**
-	 * Returns the table, ready for use.
+	 * Returns the table for a queue.
 	 * @param runIf which rows qualify, or an empty string for all
 	 */
-	JobTable open(String runIf) {
+	JobTable openForWorkers(String runIf) {
+		return open(runIf, indexHint(checkedShape()));
+	}
+
+	private Shape checkedShape() {
 		Shape shape = attempt(database, (sql) -> sql.extract("no-rows", sql.parameters(), Inspection::shape),
 				"The table " + mapping.table() + " of " + mapping + " cannot be read",
 				"Create it, or set queue.jpa.data-source to the data source that holds it.");
 		checkColumns(shape);
-		Database statements = shared.withStatementsOf(JobTable.class, new TableNames(mapping, runIf, indexHint(shape)));
+		return shape;
+	}
+
+	private JobTable open(String runIf, String indexHint) {
+		Database statements = shared.withStatementsOf(JobTable.class, new TableNames(mapping, runIf, indexHint));
 		attempt(statements, (sql) -> sql.query("try-conditions", sql.parameters(), (row, number) -> true),
 				"The rows of " + mapping + " cannot be selected"
 						+ (runIf.isBlank() ? "" : " with runIf = \"" + runIf + "\""),

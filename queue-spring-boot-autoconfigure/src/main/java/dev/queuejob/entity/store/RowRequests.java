@@ -98,7 +98,7 @@ public final class RowRequests implements EntityJobs {
 	}
 
 	private JobTable flushed(Class<?> entity, String state) {
-		JobTable table = tables.of(entity, state, "");
+		JobTable table = tables.ofAttribute(entity, state);
 		table.mapping().flush();
 		return table;
 	}
