@@ -33,7 +33,7 @@ export function relative(time, now) {
 	return seconds > 0 ? `in ${duration(seconds)}` : `${duration(-seconds)} ago`;
 }
 
-export const absolute = (time) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' });
+export const absolute = (time, timeStyle = 'long') => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle });
 
 /** Indents JSON token by token, because parsing it would round long numbers. Other text stays as it is. */
 export function indented(text) {

@@ -37,7 +37,7 @@ async function deadLetter(name, queue, id, offset) {
 }
 
 function properties(job, now) {
-	const moment = (instant) => instant && [time(instant, now), h('small', null, absolute(instant))];
+	const moment = (instant) => instant && [time(instant, now), h('small', null, absolute(instant, 'medium'))];
 	const end = job.state === 'RUNNING' ? now : Date.parse(job.finishedAt);
 	return [
 		['Attempt', job.attempt || 'none yet'],
@@ -57,6 +57,9 @@ function properties(job, now) {
 
 const failure = (error, open, now) => h('details', { open: open && '', 'data-key': error.at },
 	h('summary', null,
-		h('span.cause', null, h('b.bad', null, simpleName(error.type)), ' ', value(error.message)),
-		h('small', null, `attempt ${error.attempt}, `, time(error.at, now))),
-	h('pre.trace', { tabindex: 0 }, error.stackTrace.split('\n').map((line) => h(line.startsWith('\t') ? 'span.frame' : 'span', null, `${line}\n`))));
+		h('b.bad', null, simpleName(error.type)), ' ', value(error.message),
+		h('small', null, `attempt ${error.attempt}, `, time(error.at, now)),
+		rootCause(error.stackTrace.match(/^Caused by: .*/gm)?.at(-1))),
+	h('pre.trace', { tabindex: 0 }, error.stackTrace.split('\n').map((line) => h(line.startsWith('\t') ? 'span.frame' : 'span', null, line))));
+
+const rootCause = (line) => line && h('span.root', null, line.replace(`: ${MASK}`, ''));

@@ -37,18 +37,20 @@ function refilter(event) {
 
 const tile = (title, figure, tone = '') => h('div.card', null, h('dt', null, title), h(`dd.${tone}`, null, figure));
 
+const orMore = () => h('span.zero', { title: 'Or more: not every queue can tell exactly' }, '+');
+
 /** A sum with an unknown or capped part is only a lower bound, and no bound at all if it is zero. */
 function total(entries, state) {
 	const sum = entries.reduce((jobs, [, queue]) => jobs + (queue.counts[state] ?? 0), 0);
 	const exact = entries.every(([, queue]) => state in queue.counts && !queue.atLeast.includes(state));
-	return tile(capitalized(state), exact || sum ? number(sum) + (exact ? '' : '+') : unknown(), state === 'DEAD' && sum ? 'bad' : '');
+	return tile(capitalized(state), exact || sum ? [number(sum), !exact && orMore()] : unknown(), state === 'DEAD' && sum ? 'bad' : '');
 }
 
 function longestWait(entries) {
 	const waits = entries.map(([, queue]) => queue.oldestReadySeconds);
 	const longest = Math.max(...waits.map((seconds) => seconds ?? 0));
 	const exact = !waits.some((seconds) => seconds == null);
-	return tile('Longest wait', exact || longest ? [wait(longest), !exact && '+'] : unknown());
+	return tile('Longest wait', exact || longest ? [wait(longest), !exact && orMore()] : unknown());
 }
 
 const columns = (now) => [

@@ -32,7 +32,7 @@ export async function queuePage({ name, state, offset = 0 }, { queues, now }) {
 		h('div.heading', null,
 			h('h1', null, name),
 			status(queue, now),
-			h('span.facts', null, `${queue.backend} · longest wait `, wait(queue.oldestReadySeconds)),
+			h('span.facts', null, queue.backend, queue.oldestReadySeconds !== 0 && [' · longest wait ', wait(queue.oldestReadySeconds)]),
 			h('div.actions', null, !queue.error && pauseOrResume(name, queue))),
 		queue.error && h('p.notice.bad', null, `The backend failed: ${queue.error}`),
 		charts([[name, queue]]),
