@@ -1,6 +1,8 @@
 package dev.queuejob.actuate;
 
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 import dev.queuejob.support.Text;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +17,8 @@ enum Disclosure {
 
 	SHOWN, HIDDEN;
 
-	/** The message in a stored stack trace: it follows the class, on the same line. */
-	private static final Pattern MESSAGE = Pattern.compile("^(?!\\tat )((?:Caused by: )?+[^:\\n]*+: ).*",
-			Pattern.MULTILINE | Pattern.UNIX_LINES);
+	/** A line that names an exception's class, and perhaps goes on with its message. */
+	private static final Pattern CAUSE = Pattern.compile("((?:Caused by: )?[\\w$]+\\.[\\w$.]+)(: .*)?", Pattern.DOTALL);
 
 	/** Masks the text unless it may be shown, or there is none. */
 	@Contract("!null -> !null")
@@ -25,9 +26,18 @@ enum Disclosure {
 		return (this == SHOWN || !StringUtils.hasLength(text)) ? text : SanitizableData.SANITIZED_VALUE;
 	}
 
-	/** Keeps the classes and frames, and masks the messages. */
+	/** Keeps the classes and frames, and masks everything else. */
 	String stackTrace(String trace) {
-		return (this == SHOWN) ? trace : MESSAGE.matcher(trace).replaceAll("$1" + SanitizableData.SANITIZED_VALUE);
+		return (this == SHOWN) ? trace
+				: trace.lines().map(Disclosure::withoutMessage).collect(Collectors.joining("\n"));
+	}
+
+	private static String withoutMessage(String line) {
+		Matcher cause = CAUSE.matcher(line);
+		if (cause.matches()) {
+			return cause.group(1) + ((cause.group(2) != null) ? ": " + SanitizableData.SANITIZED_VALUE : "");
+		}
+		return line.startsWith("\tat ") ? line : SanitizableData.SANITIZED_VALUE;
 	}
 
 	/** Describes a store's failure, whose message may quote an address or a row. */

@@ -34,6 +34,8 @@ public final class Inventory {
 
 	private final long countLimit;
 
+	private final Map<String, JobStore> consumed = new ConcurrentHashMap<>();
+
 	private final Map<JobStore, Readings> ofAllQueues = new ConcurrentHashMap<>();
 
 	private final Map<JobStore, Readings> ofOwnQueues = new ConcurrentHashMap<>();
@@ -53,8 +55,17 @@ public final class Inventory {
 		return countLimit;
 	}
 
+	/**
+	 * Adds a queue that this node runs, which nobody need have asked for: an outbox, say.
+	 */
+	void addConsumed(String queue, JobStore store) {
+		consumed.put(queue, store);
+	}
+
 	SortedMap<String, JobStore> ownQueues() {
-		return registry.stores();
+		SortedMap<String, JobStore> queues = new TreeMap<>(consumed);
+		queues.putAll(registry.stores());
+		return queues;
 	}
 
 	List<JobStore> stores() {
@@ -107,7 +118,7 @@ public final class Inventory {
 	}
 
 	private Set<String> ownNames(JobStore store) {
-		SortedMap<String, JobStore> queues = new TreeMap<>(ownQueues());
+		SortedMap<String, JobStore> queues = ownQueues();
 		queues.values().removeIf((other) -> !other.equals(store));
 		return queues.keySet();
 	}

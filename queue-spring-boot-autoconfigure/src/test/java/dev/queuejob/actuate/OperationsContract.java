@@ -27,8 +27,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.health.contributor.HealthIndicator;
 import org.springframework.boot.health.contributor.Status;
+import org.springframework.transaction.support.TransactionOperations;
 import org.springframework.util.Assert;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -75,7 +77,8 @@ abstract class OperationsContract extends BackendTest {
 				() -> web.bean(Spans.class).ended.stream()
 					.filter((span) -> span.traceId().equals(trace))
 					.collect(Collectors.groupingBy(MutableSpan::name)),
-				(found) -> found.size() == 3 && found.getOrDefault("run orders", List.of()).size() == 2);
+				(found) -> found.containsKey("http post /orders")
+						&& found.getOrDefault("run orders", List.of()).size() == 2);
 		MutableSpan enqueue = spans.get("enqueue orders").get(0);
 		assertThat(enqueue.parentId()).isEqualTo(spans.get("http post /orders").get(0).id());
 		assertThat(spans.get("run orders"))
@@ -132,13 +135,16 @@ abstract class OperationsContract extends BackendTest {
 
 		private volatile Map<String, String> logContext;
 
-		Shop(JobQueues queues) {
+		private final TransactionOperations transaction;
+
+		Shop(JobQueues queues, ObjectProvider<TransactionOperations> transactions) {
+			this.transaction = transactions.getIfAvailable(TransactionOperations::withoutTransaction);
 			this.queues = queues;
 		}
 
 		@PostMapping("/orders")
 		String order() {
-			return queues.get("orders", String.class).enqueue("prints");
+			return transaction.execute((status) -> queues.get("orders", String.class).enqueue("prints"));
 		}
 
 		@QueueJob(value = "orders", backoff = "10ms")

@@ -3,6 +3,7 @@ package dev.queuejob.actuate;
 import java.util.Map;
 
 import dev.queuejob.store.HealthDetails;
+import dev.queuejob.testing.BackendWithDatabase;
 import dev.queuejob.testing.RabbitBackend;
 import dev.queuejob.testing.RedisBackend;
 import dev.queuejob.testing.SqlBackend;
@@ -38,6 +39,21 @@ class OperationsTests {
 			assertThat(web().bean(QueuesHealthIndicator.class).health().getDetails().get("redis"))
 				.asInstanceOf(InstanceOfAssertFactories.MAP)
 				.containsKeys(own.keySet().toArray());
+		}
+
+	}
+
+	@Nested
+	class OnRedisThroughTheOutbox extends OperationsContract {
+
+		OnRedisThroughTheOutbox() {
+			super(() -> new BackendWithDatabase("redis", RedisBackend.standalone(), SqlBackend.h2()), TestServer.REDIS);
+		}
+
+		@Test
+		void theOutboxHasGaugesLikeAnyQueue() {
+			assertThat(web().get("/actuator/prometheus").text())
+				.containsPattern("queue_oldest_age_seconds\\{.*queue=\"queue-outbox-redis\"} \\d");
 		}
 
 	}

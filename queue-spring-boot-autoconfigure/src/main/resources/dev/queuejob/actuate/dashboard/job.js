@@ -60,6 +60,6 @@ const failure = (error, open, now) => h('details', { open: open && '', 'data-key
 		h('b.bad', null, simpleName(error.type)), ' ', value(error.message),
 		h('small', null, `attempt ${error.attempt}, `, time(error.at, now)),
 		rootCause(error.stackTrace.match(/^Caused by: .*/gm)?.at(-1))),
-	h('pre.trace', { tabindex: 0 }, error.stackTrace.split('\n').map((line) => h(line.startsWith('\t') ? 'span.frame' : 'span', null, line))));
+	error.stackTrace !== '' && h('pre.trace', { tabindex: 0 }, error.stackTrace.split('\n').map((line) => h(line.startsWith('\t') ? 'span.frame' : 'span', null, line))));
 
 const rootCause = (line) => line && h('span.root', null, line.replace(`: ${MASK}`, ''));
