@@ -54,7 +54,6 @@ public final class Instruments
 
 	@Override
 	public RunListener listenerOf(String queue, JobStore store) {
-		inventory.get().addConsumed(queue, store);
 		return runs.computeIfAbsent(queue, (name) -> new ObservedRuns(new Labels(queue, store.backend()), meters.get(),
 				observations.get(), tallies.of(queue)));
 	}

@@ -32,9 +32,9 @@ public final class Inventory {
 
 	private final Supplier<List<JobStore>> openStores;
 
-	private final long countLimit;
+	private final Supplier<Map<String, JobStore>> outboxes;
 
-	private final Map<String, JobStore> consumed = new ConcurrentHashMap<>();
+	private final long countLimit;
 
 	private final Map<JobStore, Readings> ofAllQueues = new ConcurrentHashMap<>();
 
@@ -43,9 +43,12 @@ public final class Inventory {
 	/**
 	 * Creates the inventory, without calling any store.
 	 * @param openStores gives the stores that are in use even if no queue is yet
+	 * @param outboxes gives the store of each outbox's queue, by name
 	 * @param countLimit where counting a state may stop
 	 */
-	public Inventory(QueueRegistry registry, Supplier<List<JobStore>> openStores, long countLimit) {
+	public Inventory(QueueRegistry registry, Supplier<List<JobStore>> openStores,
+			Supplier<Map<String, JobStore>> outboxes, long countLimit) {
+		this.outboxes = outboxes;
 		this.registry = registry;
 		this.openStores = openStores;
 		this.countLimit = countLimit;
@@ -55,15 +58,8 @@ public final class Inventory {
 		return countLimit;
 	}
 
-	/**
-	 * Adds a queue that this node runs, which nobody need have asked for: an outbox, say.
-	 */
-	void addConsumed(String queue, JobStore store) {
-		consumed.put(queue, store);
-	}
-
 	SortedMap<String, JobStore> ownQueues() {
-		SortedMap<String, JobStore> queues = new TreeMap<>(consumed);
+		SortedMap<String, JobStore> queues = new TreeMap<>(outboxes.get());
 		queues.putAll(registry.stores());
 		return queues;
 	}

@@ -1,5 +1,9 @@
 package dev.queuejob.autoconfigure;
 
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
 import dev.queuejob.JobTimers;
 import dev.queuejob.actuate.Actions;
 import dev.queuejob.actuate.Instruments;
@@ -11,6 +15,8 @@ import dev.queuejob.actuate.SelfTimedObservationHandler;
 import dev.queuejob.actuate.Tallies;
 import dev.queuejob.actuate.dashboard.DashboardEndpoint;
 import dev.queuejob.client.QueueRegistry;
+import dev.queuejob.outbox.Outbox;
+import dev.queuejob.store.JobStore;
 import dev.queuejob.worker.Workers;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
@@ -41,7 +47,9 @@ public final class QueueActuatorAutoConfiguration {
 
 	@Bean
 	Inventory queueInventory(QueueRegistry registry, Backends backends, Settings settings) {
-		return new Inventory(registry, backends::stores, endpointProperties(settings).countLimit());
+		Supplier<Map<String, JobStore>> outboxes = SingletonSupplier
+			.of(() -> backends.outboxes().stream().collect(Collectors.toMap(Outbox::queue, Outbox::table)));
+		return new Inventory(registry, backends::stores, outboxes, endpointProperties(settings).countLimit());
 	}
 
 	@Bean

@@ -38,6 +38,16 @@ public final class Outbox {
 		this.queue = "queue-outbox-" + target.backend();
 	}
 
+	/** Returns the queue in which jobs wait to be relayed. */
+	public String queue() {
+		return queue;
+	}
+
+	/** Returns the store of that queue. */
+	public JobStore table() {
+		return table;
+	}
+
 	/**
 	 * Returns whether jobs enqueued now belong to a transaction that the outbox can
 	 * share.

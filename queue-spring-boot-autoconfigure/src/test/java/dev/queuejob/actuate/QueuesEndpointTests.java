@@ -5,11 +5,15 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
+import dev.queuejob.JobTimers;
 import dev.queuejob.PermanentJobException;
+import dev.queuejob.QueueScheduled;
+import dev.queuejob.TimerSchedule;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.QueueRoster;
 import dev.queuejob.testing.BackendTest;
@@ -38,7 +42,7 @@ class QueuesEndpointTests extends BackendTest {
 
 	@BeforeAll
 	void start() {
-		node = new WebNode(backend(), List.of(), List.of(Mail.class),
+		node = new WebNode(backend(), List.of(), List.of(Mail.class, Chores.class),
 				"management.endpoints.web.exposure.include=queues", "management.endpoint.queues.access=unrestricted",
 				"management.endpoint.queues.show-values= Always ", "management.endpoint.queues.count-limit=30",
 				"spring.jackson.property-naming-strategy=SNAKE_CASE");
@@ -152,6 +156,44 @@ class QueuesEndpointTests extends BackendTest {
 			.assertRefused(400, "from -1000 to 1000, but is '1001'");
 		node.post(job, Map.of("action", "retry")).assertRefused(400, "is ready, and only a dead letter");
 		assertThat(overviewOf("nowhere").isMissingNode()).isTrue();
+	}
+
+	@Test
+	void listsAndTriggersTimersOfEveryKind() {
+		node.bean(JobTimers.class).schedule(queue, "digest/7", TimerSchedule.fixedRate(Duration.ofDays(1)), "a");
+		JsonNode timers = await().until(() -> node.get("/actuator/queues/_timers").json().get("timers"),
+				(listed) -> listed.findValues("nextRunAt").size() == 3);
+		assertThat(timers.findValuesAsString("name")).containsExactly("cache", "report", "digest/7");
+		assertThat(timers.at("/1/schedule").asString()).isEqualTo("0 0 0 29 2 * in UTC");
+		assertThat(node.get("/actuator/queues/_timers?limit=2").json().get("more").asBoolean()).isTrue();
+		for (JsonNode timer : timers) {
+			node.post("/actuator/queues/" + timer.get("queue").asString(),
+					Map.of("action", "trigger", "timer", timer.get("name").asString()))
+				.json();
+		}
+		await().untilAsserted(() -> assertThat(node.bean(Chores.class).done).containsOnly("cache", "report"));
+		awaitCount(queue, JobState.READY, 1);
+		assertThat(node.get("/actuator/queues/_timers").json().findValues("lastRunAt")).hasSize(3);
+		assertThat(node.get("/actuator/queues").json().findValues("error")).isEmpty();
+		node.post(path, Map.of("action", "trigger", "timer", "nap")).assertRefused(404, "no timer 'nap'");
+		node.post("/actuator/queues/nowhere", Map.of("action", "trigger", "timer", "nap"))
+			.assertRefused(404, "no timer 'nap'");
+	}
+
+	static class Chores {
+
+		private final Set<String> done = ConcurrentHashMap.newKeySet();
+
+		@QueueScheduled(name = "report", cron = "0 0 0 29 2 *", zone = "UTC")
+		void report() {
+			done.add("report");
+		}
+
+		@QueueScheduled(name = "cache", cron = "0 0 0 29 2 *", scope = QueueScheduled.Scope.NODE)
+		void cache() {
+			done.add("cache");
+		}
+
 	}
 
 }

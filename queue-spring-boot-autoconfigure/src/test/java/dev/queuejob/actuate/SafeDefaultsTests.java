@@ -1,11 +1,14 @@
 package dev.queuejob.actuate;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
 import dev.queuejob.JobInfo;
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
+import dev.queuejob.JobTimers;
+import dev.queuejob.TimerSchedule;
 import dev.queuejob.testing.BackendTest;
 import dev.queuejob.testing.SqlBackend;
 import org.junit.jupiter.api.Test;
@@ -38,6 +41,8 @@ class SafeDefaultsTests extends BackendTest {
 		JobQueue<String> mail = node.queue(Mail.QUEUE);
 		String id = mail.job(Mail.BAD).uniqueKey(Mail.SECRET).orderKey(Mail.SECRET).enqueue();
 		awaitState(mail, id, JobState.DEAD);
+		node.bean(JobTimers.class).schedule(mail, Mail.SECRET, TimerSchedule.fixedRate(Duration.ofDays(1)), "a");
+		assertThat(node.get("/actuator/queues/_timers").json().findValuesAsString("name")).containsExactly("******");
 		for (String path : List.of(Mail.PATH, Mail.PATH + "/" + id)) {
 			assertThat(node.get(path).json().toString()).contains(id, "PermanentJobException", "******")
 				.doesNotContain(Mail.SECRET, "bold");

@@ -5,6 +5,8 @@ import java.time.Duration;
 import dev.queuejob.JobInfo;
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
+import dev.queuejob.JobTimers;
+import dev.queuejob.TimerSchedule;
 import jakarta.servlet.Filter;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -141,6 +143,20 @@ class DashboardTests {
 		finally {
 			SecurityRules.spa = false;
 		}
+	}
+
+	@Test
+	void runsATimerAndFollowsItsJob(@Autowired JobTimers timers) {
+		timers.schedule(orders, "<i>monthly", TimerSchedule.fixedRate(Duration.ofDays(30)),
+				new PrintOrders.Order(1, "13x18", 1));
+		String row = "tr[data-key='print-order/<i>monthly']";
+		browser.click("Timers");
+		browser.sees(row, "<i>monthly", "every 720h", "never");
+		browser.click(By.cssSelector(row + " button"));
+		browser.click("Run now");
+		browser.click(By.cssSelector(row + " a time"));
+		browser.sees("pre.payload", "13x18");
+		browser.sees(".heading .badge", "Succeeded");
 	}
 
 	@Test

@@ -25,6 +25,9 @@ export function duration(seconds) {
 		.join(' ');
 }
 
+/** Rewords the ISO durations in a text, such as "every PT1H30M". */
+export const withPlainDurations = (text) => text.replace(/\bPT([\d.HMS]+)/g, (iso, parts) => parts.match(/[\d.]+./g).join(' ').toLowerCase());
+
 export function relative(time, now) {
 	const seconds = (Date.parse(time) - now) / 1000;
 	if (Math.abs(seconds) < 1) {

@@ -3,6 +3,7 @@
 import { trigger } from './actions.js';
 import { read } from './api.js';
 import { h } from './dom.js';
+import { withPlainDurations } from './format.js';
 import { empty, PAGE_SIZE, pager, table, time, to, value } from './parts.js';
 
 export async function timersPage({ offset = 0 }, { queues, now }) {
@@ -18,7 +19,7 @@ export async function timersPage({ offset = 0 }, { queues, now }) {
 
 const columns = (queues, now) => [
 	{ title: 'Timer', style: 'lead', cell: (timer) => [h('b', null, value(timer.name)), timer.scope === 'NODE' && h('small', null, ' on each instance')] },
-	{ title: 'Schedule', style: 'wide', cell: (timer) => h('code', null, timer.schedule) },
+	{ title: 'Schedule', style: 'wide', cell: (timer) => h('code', null, withPlainDurations(timer.schedule)) },
 	{ title: 'Queue', style: 'wide', cell: ({ queue }) => h('a', { href: queues.has(queue) && to('queue', { name: queue }) }, queue) },
 	{
 		title: 'Last run',
