@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 
 import dev.queuejob.QueueJob;
 import jakarta.persistence.Column;
@@ -32,6 +33,27 @@ import org.hibernate.annotations.SoftDeleteType;
 class Shapes {
 
 	final List<Object> seen = new CopyOnWriteArrayList<>();
+
+	private final CountDownLatch parcelLoaded = new CountDownLatch(2);
+
+	@QueueJob("weigh")
+	@EntityQueue(entity = Parcel.class, state = "weigh")
+	void weigh(Parcel parcel) throws InterruptedException {
+		awaitTheOtherHandler();
+		parcel.grams = 500;
+	}
+
+	@QueueJob("route")
+	@EntityQueue(entity = Parcel.class, state = "route")
+	void route(Parcel parcel) throws InterruptedException {
+		awaitTheOtherHandler();
+		parcel.depot = "north";
+	}
+
+	private void awaitTheOtherHandler() throws InterruptedException {
+		parcelLoaded.countDown();
+		parcelLoaded.await();
+	}
 
 	@QueueJob("uuids")
 	@EntityQueue(entity = Upload.class)
@@ -171,6 +193,23 @@ class Shapes {
 	static class Note extends Numbered {
 
 		boolean gone;
+
+	}
+
+	@Entity(name = "Parcel")
+	static class Parcel extends Numbered {
+
+		int grams;
+
+		String depot;
+
+		@Embedded
+		@EmbeddedColumnNaming("weigh_%s")
+		EntityJob weigh = EntityJob.ready();
+
+		@Embedded
+		@EmbeddedColumnNaming("route_%s")
+		EntityJob route = EntityJob.ready();
 
 	}
 

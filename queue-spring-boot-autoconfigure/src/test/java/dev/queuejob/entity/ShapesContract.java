@@ -99,6 +99,17 @@ abstract class ShapesContract extends EntityTest {
 	}
 
 	@Test
+	void handlersOfAnEntityWithNoVersionKeepEachOthersChanges() {
+		Shapes.Parcel parcel = new Shapes.Parcel();
+		parcel.job = EntityJob.notQueued();
+		persist(parcel);
+		awaitCount(queue("weigh"), JobState.SUCCEEDED, 1);
+		awaitCount(queue("route"), JobState.SUCCEEDED, 1);
+		assertThat(entities.find(Shapes.Parcel.class, parcel.id)).extracting("grams", "depot")
+			.containsExactly(500, "north");
+	}
+
+	@Test
 	void softDeletedRowsAreNotJobs() {
 		assertDeletedRowIsNoJob("drafts", Shapes.Draft::new);
 		assertDeletedRowIsNoJob("memos", Shapes.Memo::new);
