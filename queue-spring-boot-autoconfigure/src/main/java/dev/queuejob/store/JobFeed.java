@@ -63,7 +63,17 @@ public interface JobFeed extends AutoCloseable {
 	/** What a renewal learned about a claim. */
 	enum Standing {
 
-		HELD, STOP_REQUESTED, LOST
+		/** It holds, and its lease is renewed. */
+		HELD,
+
+		/** It holds, but a lock kept its lease from being renewed. Try again soon. */
+		LOCKED,
+
+		/** It holds, and its job has been asked to stop. */
+		STOP_REQUESTED,
+
+		/** It has ended, or passed to someone else. */
+		LOST
 
 	}
 

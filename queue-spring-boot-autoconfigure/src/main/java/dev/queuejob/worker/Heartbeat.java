@@ -2,6 +2,7 @@ package dev.queuejob.worker;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,9 @@ import dev.queuejob.support.Loop;
  */
 final class Heartbeat {
 
+	/** A lease may be close to its end by the time that its lock is released. */
+	private static final Duration WHILE_LOCKED = Duration.ofMillis(50);
+
 	private final JobFeed feed;
 
 	private final Holdings holdings;
@@ -29,6 +33,8 @@ final class Heartbeat {
 	private final Set<String> urgent = ConcurrentHashMap.newKeySet();
 
 	private final Loop loop;
+
+	private Set<ClaimedJob> locked = Set.of();
 
 	Heartbeat(String backend, JobFeed feed, Holdings holdings, List<Subscription> subscriptions) {
 		this.feed = feed;
@@ -54,21 +60,26 @@ final class Heartbeat {
 		urgent.removeAll(asked);
 		long now = System.nanoTime();
 		List<ClaimedJob> due = holdings.stream()
-			.filter((job) -> asked.contains(job.queue())
+			.filter((job) -> asked.contains(job.queue()) || locked.contains(job)
 					|| now - job.renewedAt() >= renewAfter.getOrDefault(job.queue(), 0L))
 			.toList();
+		Set<ClaimedJob> stillLocked = new HashSet<>();
 		for (List<ClaimedJob> jobs : Batches.of(due)) {
 			List<JobFeed.Standing> standings = feed.renew(jobs.stream().map(ClaimedJob::delivery).toList());
 			for (int i = 0; i < jobs.size(); i++) {
-				jobs.get(i).renewed(now);
-				if (standings.get(i) != JobFeed.Standing.HELD) {
-					jobs.get(i)
-						.withdraw((standings.get(i) == JobFeed.Standing.LOST) ? StopReason.CLAIM_LOST
-								: StopReason.CANCELLED);
+				ClaimedJob job = jobs.get(i);
+				JobFeed.Standing standing = standings.get(i);
+				job.renewed(now);
+				if (standing == JobFeed.Standing.LOCKED) {
+					stillLocked.add(job);
+				}
+				else if (standing != JobFeed.Standing.HELD) {
+					job.withdraw((standing == JobFeed.Standing.LOST) ? StopReason.CLAIM_LOST : StopReason.CANCELLED);
 				}
 			}
 		}
-		return interval;
+		locked = stillLocked;
+		return locked.isEmpty() ? interval : Collections.min(List.of(interval, WHILE_LOCKED));
 	}
 
 }

@@ -1,8 +1,14 @@
 package dev.queuejob.entity;
 
+import java.util.concurrent.CompletableFuture;
+
+import dev.queuejob.JobState;
 import dev.queuejob.testing.SqlBackend;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
 
 /** Entity queues on MariaDB. */
 class MariaDbEntityTests {
@@ -12,6 +18,27 @@ class MariaDbEntityTests {
 
 		Saving() {
 			super(SqlBackend::mariadb);
+		}
+
+		@Test
+		void aRequestFromASnapshotOlderThanTheLastRunAbortsNothing() {
+			Photo photo = persist(new Photo());
+			inTransaction(() -> {
+				jdbc.sql("set innodb_snapshot_isolation = on").update();
+				try {
+					reload(photo);
+					CompletableFuture.runAsync(() -> {
+						jobs.request(Photo.class, "resize", photo.id);
+						awaitState(resize, photo, JobState.SUCCEEDED);
+					}).join();
+					jobs.request(Photo.class, "resize", photo.id);
+				}
+				finally {
+					jdbc.sql("set innodb_snapshot_isolation = default").update();
+				}
+			});
+			awaitState(resize, photo, JobState.SUCCEEDED);
+			assertThat(handlers.runs).containsExactly(photo.id, photo.id);
 		}
 
 	}

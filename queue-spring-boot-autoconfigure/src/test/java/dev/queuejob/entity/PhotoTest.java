@@ -1,5 +1,7 @@
 package dev.queuejob.entity;
 
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 
@@ -51,6 +53,15 @@ abstract class PhotoTest extends EntityTest {
 
 	protected Photo reload(Photo photo) {
 		return entities.find(Photo.class, photo.id);
+	}
+
+	/** Locks rows in a transaction while another thread does something. */
+	protected void whileLocking(List<Photo> photos, Runnable elsewhere) {
+		inTransaction(() -> {
+			photos
+				.forEach((photo) -> jdbc.sql("update photo set label = 'mine' where id = ?").param(photo.id).update());
+			CompletableFuture.runAsync(elsewhere).join();
+		});
 	}
 
 	protected void awaitRuns(int count) {

@@ -35,7 +35,8 @@ abstract class RunningContract extends PhotoTest {
 
 	RunningContract(Supplier<? extends TestBackend> databases) {
 		super(databases, "queue.worker.poll-interval=100ms", "queue.queues.classify.lease=" + LEASE,
-				"queue.queues.resize.lease=" + LEASE, "queue.queues.resize.global-concurrency=3");
+				"queue.queues.resize.lease=" + LEASE, "queue.queues.resize.global-concurrency=3",
+				"queue.queues.archive.lease=1h");
 	}
 
 	@Test
@@ -120,13 +121,55 @@ abstract class RunningContract extends PhotoTest {
 		handlers.onResize = (id, job) -> release.await();
 		Photo locked = persist(Photo.toResize());
 		awaitRuns(1);
-		inTransaction(() -> {
-			jdbc.sql("update photo set label = 'mine' where id = ?").param(locked.id).update();
+		whileLocking(List.of(locked), () -> {
 			release.countDown();
-			CompletableFuture.runAsync(() -> awaitState(resize, persist(Photo.toResize()), JobState.SUCCEEDED)).join();
+			awaitState(resize, persist(Photo.toResize()), JobState.SUCCEEDED);
 		});
 		awaitState(resize, locked, JobState.SUCCEEDED);
 		assertThat(handlers.runs).hasSize(2);
+	}
+
+	@Test
+	void lockedRowsAtTheHeadOfTheQueueArePassedOver() {
+		resize.pause();
+		closeLater(resize::resume);
+		List<Photo> photos = Stream.generate(() -> persist(Photo.toResize())).limit(8).toList();
+		whileLocking(photos.subList(0, 7), () -> {
+			resize.resume();
+			awaitState(resize, photos.get(7), JobState.SUCCEEDED);
+		});
+		awaitCount(resize, JobState.SUCCEEDED, 8);
+		assertThat(handlers.runs).hasSize(8).startsWith(photos.get(7).id);
+	}
+
+	@Test
+	void aLeaseThatLapsedUnderALockIsNotExtendedAgainByEveryNode() {
+		Instant lapse = Instant.now().plusMillis(500);
+		Photo orphan = persist(Photo.with((photo) -> {
+			photo.archive = EntityJob.at(lapse);
+			photo.classify = EntityJob.delayed(Duration.ofDays(1));
+		}));
+		leaseToAnotherNode(orphan, "archive_due_at");
+		inTransaction(() -> {
+			leaseToAnotherNode(orphan, "classify_due_at");
+			CompletableFuture.runAsync(() -> awaitSurveyAfter(lapse)).join();
+		});
+		awaitSurveyAfter(Instant.now());
+		leaseToAnotherNode(orphan, "archive_due_at");
+		awaitState(queue("archive"), orphan, JobState.SUCCEEDED);
+	}
+
+	private void leaseToAnotherNode(Photo photo, String untilColumn) {
+		jdbc.sql("update photo set archive_status = 'RUNNING', archive_claim = 1, archive_lease_until = " + untilColumn
+				+ " where id = ?")
+			.param(photo.id)
+			.update();
+	}
+
+	/** Only a survey makes a scheduled row ready. */
+	private void awaitSurveyAfter(Instant time) {
+		Photo marker = persist(Photo.with((photo) -> photo.resize = EntityJob.at(time.plusMillis(100))));
+		awaitState(resize, marker, JobState.SUCCEEDED);
 	}
 
 	@Test

@@ -28,7 +28,7 @@ import static org.awaitility.Awaitility.await;
 abstract class SavingContract extends PhotoTest {
 
 	SavingContract(Supplier<? extends TestBackend> databases) {
-		super(databases, "queue.worker.poll-interval=1h");
+		super(databases, "queue.worker.poll-interval=1h", "queue.queues.resize.lease=1h");
 	}
 
 	@Test
@@ -162,6 +162,27 @@ abstract class SavingContract extends PhotoTest {
 		assertThat(awaitState(resize, byId, JobState.SUCCEEDED).attempt()).isOne();
 		awaitState(classify, byEntity, JobState.SUCCEEDED);
 		assertThat(handlers.runs).containsExactlyInAnyOrder(byId.id, byId.id, byEntity.id, byEntity.id);
+	}
+
+	@Test
+	void aRenewalThatMetALockIsMadeOnceTheLockIsGone() {
+		handlers.onResize = (id, job) -> release.await();
+		Photo locked = persist(Photo.toResize());
+		Photo cancelled = persist(Photo.toResize());
+		awaitRuns(2);
+		Object lease = leaseOf(locked);
+		// A cancellation renews the queue's leases, which are otherwise far from due.
+		whileLocking(List.of(locked), () -> {
+			resize.cancel(cancelled.id.toString());
+			awaitState(resize, cancelled, JobState.CANCELLED);
+		});
+		await().until(() -> !leaseOf(locked).equals(lease));
+		release.countDown();
+		awaitState(resize, locked, JobState.SUCCEEDED);
+	}
+
+	private Object leaseOf(Photo photo) {
+		return jdbc.sql("select resize_lease_until from photo where id = ?").param(photo.id).query().singleValue();
 	}
 
 	@Test

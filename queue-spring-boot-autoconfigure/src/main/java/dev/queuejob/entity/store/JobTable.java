@@ -54,17 +54,8 @@ record JobTable(JobMapping mapping, Database database, boolean conditional, bool
 	 * @param stillWanted tells whether a row has changed too much since it was selected
 	 */
 	List<JobRow> pick(SqlSession sql, String statement, Parameters parameters, Predicate<JobRow> stillWanted) {
-		List<JobRow> rows = select(sql, statement, parameters);
-		if (sql.dialect() != Dialect.H2) {
-			return rows;
-		}
-		// H2 would lock every match whatever the limit, so it has locked none.
-		Map<String, JobRow> locked = select(sql, "lock-free-rows", keysOf(rows));
-		return rows.stream()
-			.map((row) -> locked.get(row.key().text()))
-			.filter(Objects::nonNull)
-			.filter(stillWanted)
-			.toList();
+		return (sql.dialect() == Dialect.H2) ? new H2Pick(this, sql, stillWanted).run(statement, parameters)
+				: select(sql, statement, parameters);
 	}
 
 	/** Picks a batch of rows and changes them alike, and returns how many. */
@@ -88,7 +79,7 @@ record JobTable(JobMapping mapping, Database database, boolean conditional, bool
 	/** Stores the new state of rows that this transaction has locked. */
 	void write(SqlSession sql, List<JobRow> rows) {
 		if (!rows.isEmpty()) {
-			sql.batch("write-row", rows.stream()
+			sql.updateEach("write-row", rows.stream()
 				.map((row) -> withKey(sql.parameters(), row.key()).with("status", Objects.toString(row.state(), null))
 					.with("time", row.dueAt())
 					.with("attempt", row.attempt())

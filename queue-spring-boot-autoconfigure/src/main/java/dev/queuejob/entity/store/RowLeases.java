@@ -36,24 +36,27 @@ final class RowLeases {
 
 	List<JobFeed.Standing> renew(List<Delivery> deliveries, Duration lease) {
 		return table.database().onOwn((sql) -> sql.atomically(() -> {
-			Map<String, JobRow> rows = table.select(sql, "lock-free-rows", RowReceipt.keysOf(deliveries));
+			Map<String, JobRow> free = table.select(sql, "lock-free-rows", RowReceipt.keysOf(deliveries));
 			table.update(sql, "renew-rows", sql.parameters().with("lease", Micros.of(lease)),
-					RowReceipt.keysOf(deliveries.stream().filter((delivery) -> isHeld(rows, delivery)).toList()));
-			rows.putAll(readOthers(sql, rows, deliveries));
-			return deliveries.stream().map((delivery) -> standing(rows, delivery)).toList();
+					RowReceipt.keysOf(deliveries.stream().filter((delivery) -> isHeld(free, delivery)).toList()));
+			Map<String, JobRow> others = readOthers(sql, free, deliveries);
+			return deliveries.stream().map((delivery) -> standing(free, others, delivery)).toList();
 		}));
 	}
 
 	/** A deleted row is no reason to interrupt: its own handler may have deleted it. */
-	private static JobFeed.Standing standing(Map<String, JobRow> rows, Delivery delivery) {
-		JobRow row = rows.get(delivery.id());
+	private static JobFeed.Standing standing(Map<String, JobRow> free, Map<String, JobRow> others, Delivery delivery) {
+		JobRow row = free.getOrDefault(delivery.id(), others.get(delivery.id()));
 		if (row == null) {
 			return JobFeed.Standing.HELD;
 		}
-		if (!isHeld(rows, delivery)) {
+		if (!row.isHeldBy(RowReceipt.of(delivery).claim())) {
 			return JobFeed.Standing.LOST;
 		}
-		return (row.requested() == JobRow.Request.STOP) ? JobFeed.Standing.STOP_REQUESTED : JobFeed.Standing.HELD;
+		if (row.requested() == JobRow.Request.STOP) {
+			return JobFeed.Standing.STOP_REQUESTED;
+		}
+		return free.containsKey(delivery.id()) ? JobFeed.Standing.HELD : JobFeed.Standing.LOCKED;
 	}
 
 	List<JobFeed.Settled> settle(List<Settlement> settlements) {

@@ -46,6 +46,12 @@ final class RowSurvey {
 							row.getBoolean("any_stopping"), row.getObject("due_in", Long.class),
 							judgeLeases ? row.getObject("lapses_in", Long.class) : null)))
 			.orElseThrow();
+		if (judgeLeases && !isOverdue(seen.lapsesIn())) {
+			// They have had their extension. Were each node to add its own, a dead
+			// worker's
+			// rows could wait without end.
+			unrenewable = Map.of();
+		}
 		int moved = (seen.readyUndated() ? date(JobState.READY) : 0)
 				+ (seen.scheduledUndated() ? date(JobState.SCHEDULED) : 0) + (isOverdue(seen.dueIn())
 						? table.move("pick-due-rows", JobRow::isDue, "make-rows-ready", Map.of()) : 0)

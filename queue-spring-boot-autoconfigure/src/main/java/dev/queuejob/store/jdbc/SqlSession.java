@@ -104,8 +104,20 @@ public final class SqlSession {
 	/**
 	 * Runs a statement once for each set of parameters, of which there is at least one.
 	 */
-	public void batch(String name, List<Parameters> rows) {
-		try (PreparedStatement statement = prepare("", name, rows.get(0))) {
+	void batch(String name, List<Parameters> rows) {
+		batch("", name, rows);
+	}
+
+	/**
+	 * Runs a batch that changes rows which may be newer than the transaction's snapshot.
+	 * It takes the preamble if that is a clause, since a batch cannot hold a query.
+	 */
+	public void updateEach(String name, List<Parameters> rows) {
+		batch(preamble.endsWith(";") ? "" : preamble, name, rows);
+	}
+
+	private void batch(String prefix, String name, List<Parameters> rows) {
+		try (PreparedStatement statement = prepare(prefix, name, rows.get(0))) {
 			for (Parameters row : rows) {
 				bind(statement, name, row);
 				statement.addBatch();
