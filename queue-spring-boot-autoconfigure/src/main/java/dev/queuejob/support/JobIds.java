@@ -1,5 +1,6 @@
 package dev.queuejob.support;
 
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 import com.fasterxml.uuid.Generators;
@@ -16,7 +17,15 @@ public final class JobIds {
 	}
 
 	public static String next() {
-		return GENERATOR.generate().toString();
+		return generate().toString();
+	}
+
+	/**
+	 * The generator reads the clock before it takes its own lock. A thread that is late
+	 * with an old reading would make it reseed, and scramble the ids of that millisecond.
+	 */
+	private static synchronized UUID generate() {
+		return GENERATOR.generate();
 	}
 
 	/** Returns whether {@link #next()} could have returned this. */
