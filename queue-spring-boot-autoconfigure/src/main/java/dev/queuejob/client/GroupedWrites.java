@@ -5,11 +5,15 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 
 import dev.queuejob.store.Batches;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.support.Limits;
+
+import org.springframework.dao.QueryTimeoutException;
 
 /**
  * Joins concurrent single enqueues into one write. Nobody waits for a group to fill: a
@@ -31,12 +35,21 @@ final class GroupedWrites {
 	/** Returns once the job is stored. */
 	void write(NewJob job) {
 		Request request = new Request(job, new CompletableFuture<>());
-		Turn turn = join(request) ? Turn.LEAD : request.turn().join();
+		Turn turn = join(request) ? Turn.LEAD : awaitTurn(request);
 		if (turn == Turn.LEAD) {
 			turn = lead();
 		}
 		if (turn == Turn.ALONE) {
 			store.enqueue(List.of(job));
+		}
+	}
+
+	private Turn awaitTurn(Request request) {
+		try {
+			return request.turn().join();
+		}
+		catch (CompletionException ex) {
+			throw new QueryTimeoutException("The " + store.backend() + " backend does not answer", ex.getCause());
 		}
 	}
 
@@ -57,6 +70,10 @@ final class GroupedWrites {
 			store.enqueue(group.stream().map(Request::job).toList());
 			result = Turn.DONE;
 		}
+		catch (QueryTimeoutException ex) {
+			failAll(group, ex);
+			throw ex;
+		}
 		catch (RuntimeException ex) {
 			if (group.size() == 1) {
 				throw ex;
@@ -69,6 +86,13 @@ final class GroupedWrites {
 			passLead();
 		}
 		return result;
+	}
+
+	/** Nobody who has waited through one timeout is made to wait through another. */
+	private synchronized void failAll(List<Request> group, QueryTimeoutException timeout) {
+		Stream.concat(group.stream(), waiting.stream())
+			.forEach((request) -> request.turn().completeExceptionally(timeout));
+		waiting.clear();
 	}
 
 	private synchronized List<Request> takeGroup() {

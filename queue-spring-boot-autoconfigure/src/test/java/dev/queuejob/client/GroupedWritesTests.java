@@ -1,0 +1,63 @@
+package dev.queuejob.client;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+import dev.queuejob.store.JobStore;
+import dev.queuejob.store.NewJob;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.dao.QueryTimeoutException;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+/** What callers who share a write go through when it times out. */
+class GroupedWritesTests {
+
+	private final CountDownLatch timeUp = new CountDownLatch(1);
+
+	private final AtomicInteger calls = new AtomicInteger();
+
+	@Test
+	void oneTimeoutEndsEveryWaitAndTheNextCallerTriesAfresh() {
+		GroupedWrites writes = new GroupedWrites(storeThatTimesOutOnce());
+		NewJob job = NewJob.of("mail", new byte[1]);
+		List<Throwable> failures = new CopyOnWriteArrayList<>();
+		List<Thread> callers = Stream
+			.generate(() -> new Thread(() -> failures.add(catchThrowable(() -> writes.write(job)))))
+			.limit(4)
+			.toList();
+		for (Thread caller : callers) {
+			caller.start();
+			await().until(() -> caller.getState() == Thread.State.WAITING && calls.get() == 1);
+		}
+		timeUp.countDown();
+		await().until(() -> failures.size() == 4);
+		assertThat(failures).hasOnlyElementsOfType(QueryTimeoutException.class);
+		assertThat(calls).hasValue(1);
+
+		writes.write(job);
+		assertThat(calls).hasValue(2);
+	}
+
+	private JobStore storeThatTimesOutOnce() {
+		return (JobStore) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] { JobStore.class },
+				(proxy, method, arguments) -> {
+					if (method.getName().equals("backend")) {
+						return "silent";
+					}
+					if (calls.incrementAndGet() == 1) {
+						timeUp.await();
+						throw new QueryTimeoutException("No answer");
+					}
+					return List.of();
+				});
+	}
+
+}
