@@ -7,8 +7,7 @@ import java.util.function.Supplier;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.dao.DataAccessResourceFailureException;
-import org.springframework.dao.QueryTimeoutException;
+import org.springframework.dao.DataAccessException;
 
 /**
  * Notices when Redis has not answered for a while. Lettuce hides an outage by holding
@@ -34,7 +33,9 @@ final class Silences {
 			answered(Objects.requireNonNullElse(unansweredSince, began));
 			return answer;
 		}
-		catch (QueryTimeoutException | DataAccessResourceFailureException ex) {
+		catch (DataAccessException ex) {
+			// An outage often ends in refusals, as while a restarted server loads its
+			// data.
 			unansweredSince = Objects.requireNonNullElse(unansweredSince, began);
 			throw ex;
 		}
