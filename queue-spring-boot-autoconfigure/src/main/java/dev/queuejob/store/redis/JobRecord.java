@@ -1,14 +1,16 @@
 package dev.queuejob.store.redis;
 
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Arrays;
 
 import dev.queuejob.JobState;
 import dev.queuejob.support.Micros;
 import org.jspecify.annotations.Nullable;
-
-import org.springframework.dao.DataRetrievalFailureException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * A job's entry in the hash of records, as {@code shared/layout.lua} lays it out.
@@ -33,7 +35,28 @@ record JobRecord(char state, @Nullable Instant startedAt, @Nullable Instant fini
 
 	static final char DEAD = 'D';
 
+	private static final Logger logger = LoggerFactory.getLogger(JobRecord.class);
+
+	private static final int HEAD_LENGTH = 25;
+
+	private static final int BLANK_LENGTH = 63;
+
+	/**
+	 * Of a damaged record it keeps only the head, as the scripts do, since it must not
+	 * keep the job or its neighbours from running.
+	 */
 	static JobRecord read(byte[] stored) {
+		try {
+			return parse(stored);
+		}
+		catch (BufferUnderflowException | IllegalArgumentException | NegativeArraySizeException ex) {
+			logger.warn("Passing over the damaged record of a stored job");
+			byte[] head = Arrays.copyOf(stored, (stored.length >= HEAD_LENGTH) ? HEAD_LENGTH : 0);
+			return parse(Arrays.copyOf(head, BLANK_LENGTH));
+		}
+	}
+
+	private static JobRecord parse(byte[] stored) {
 		ByteBuffer in = ByteBuffer.wrap(stored);
 		return new JobRecord((char) in.get(), timeIfAny(skipWord(in)), timeIfAny(in), in.getShort(), time(in), time(in),
 				in.getInt(), in.getInt(), textIfAny(skipWord(in)), textIfAny(in));
@@ -62,13 +85,12 @@ record JobRecord(char state, @Nullable Instant startedAt, @Nullable Instant fini
 	/** A job that is due counts as ready, whether or not it has been promoted yet. */
 	JobState stateAt(Instant now) {
 		return switch (state) {
-			case WAITING -> dueAt.isAfter(now) ? JobState.SCHEDULED : JobState.READY;
 			case 'B' -> JobState.SCHEDULED;
 			case 'R', 'X' -> JobState.RUNNING;
 			case SUCCEEDED -> JobState.SUCCEEDED;
 			case DEAD -> JobState.DEAD;
 			case 'C' -> JobState.CANCELLED;
-			default -> throw new DataRetrievalFailureException("A job's record has the unknown state " + (int) state);
+			default -> dueAt.isAfter(now) ? JobState.SCHEDULED : JobState.READY;
 		};
 	}
 

@@ -17,8 +17,13 @@ import dev.queuejob.store.RetentionRule;
 import dev.queuejob.store.StoreTest;
 import dev.queuejob.testing.RedisBackend;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.data.redis.core.StringRedisTemplate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 /** What the Redis store promises beyond the contracts, and where it pages by itself. */
 class RedisStoreTests extends StoreTest {
@@ -122,6 +127,30 @@ class RedisStoreTests extends StoreTest {
 		assertThat(listed(JobState.CANCELLED)).containsExactly("299", "297");
 		assertThat(store.list(name, JobState.CANCELLED, 1, 5)).extracting(JobInfo::payload).containsExactly("297");
 		assertThat(store.list(name, JobState.CANCELLED, 2, 5)).isEmpty();
+	}
+
+	@ParameterizedTest
+	@ValueSource(strings = { "", "R", "overwritten by hand with a text that is longer than any plain job's record" })
+	void aDamagedRecordStopsNeitherItsJobNorItsNeighbours(String damage) {
+		StringRedisTemplate redis = node().start().bean(StringRedisTemplate.class);
+		String records = backend().properties().get("queue.namespace") + ":{" + name + "}:records";
+		Due soon = Due.after(Duration.ofMillis(1));
+		List<String> ids = store.enqueue(numbers(3).stream().map((number) -> job(number).withDue(soon)).toList());
+		Runnable spoil = () -> redis.opsForHash().put(records, ids.get(1), damage);
+		spoil.run();
+		await().until(() -> listed(JobState.READY).size() == 3);
+		assertThat(feed(Duration.ofMillis(1), null, null).claim(name, 3, 1000).deliveries()).hasSize(3);
+
+		spoil.run();
+		JobFeed feed = feed();
+		List<Delivery> recovered = take(feed, 3);
+		assertThat(payloads(recovered)).containsExactlyInAnyOrderElementsOf(numbers(3));
+		assertThat(feed.renew(recovered)).containsOnly(JobFeed.Standing.HELD);
+		settleAll(feed, recovered, Outcome.DONE);
+
+		spoil.run();
+		directory().trim(name, new RetentionRule(LONG, 0, null));
+		assertThat(redis.hasKey(records)).isFalse();
 	}
 
 }

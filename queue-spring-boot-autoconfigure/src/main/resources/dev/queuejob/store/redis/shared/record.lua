@@ -1,9 +1,21 @@
 -- uses: basics layout
 -- One job at a time, as a table.
 
+local BLANK_LENGTH = 63
+
+-- A damaged record keeps its head, if it has one, and is otherwise that of a new job. An
+-- error here would end a script halfway, with the rest of its batch in no set at all.
+local function mended(record)
+  local head = #record >= HEAD_ENDS and string.find(record, '^[WBRXSDC]') and sub(record, 1, HEAD_ENDS) or WAITING
+  return head .. string.rep('\0', BLANK_LENGTH - #head)
+end
+
 local function decode(id, record)
-  local state, claim, startedAt, finishedAt, priority, dueAt, enqueuedAt, attempts, crashes, place, ownKey, orderKey =
-    struct.unpack(LAYOUT, record)
+  local readable, state, claim, startedAt, finishedAt, priority, dueAt, enqueuedAt, attempts, crashes, place, ownKey,
+    orderKey, beyond = pcall(struct.unpack, LAYOUT, record)
+  if not (readable and beyond == #record + 1 and math.abs(dueAt) < 2 ^ 53) then
+    return decode(id, mended(record))
+  end
   return { id = id, state = state, claim = claim, startedAt = startedAt, finishedAt = finishedAt,
     priority = priority, dueAt = dueAt, enqueuedAt = enqueuedAt, attempts = attempts, crashes = crashes,
     place = place, ownKey = ownKey, orderKey = orderKey }
