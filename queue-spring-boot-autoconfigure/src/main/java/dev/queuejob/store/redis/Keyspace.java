@@ -11,6 +11,8 @@ import dev.queuejob.store.Batches;
 import dev.queuejob.store.Signal;
 import dev.queuejob.store.Signals;
 import dev.queuejob.support.Loop;
+import dev.queuejob.support.QueueSetupException;
+import dev.queuejob.support.Text;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.context.Lifecycle;
@@ -25,6 +27,11 @@ import org.springframework.data.redis.connection.ReturnType;
  * from the factory, so that none is caught up in the application's own MULTI.
  */
 final class Keyspace implements AutoCloseable {
+
+	/** The stored format that this code reads and writes. There is no older one. */
+	private static final String FORMAT = "1";
+
+	private static final Script STORED_FORMAT = new Script("format");
 
 	private static final Duration LONGEST_SLOT_MOVE = Duration.ofSeconds(10);
 
@@ -43,6 +50,8 @@ final class Keyspace implements AutoCloseable {
 	private final DeadConnections deadConnections;
 
 	private volatile boolean crossedSlots;
+
+	private volatile boolean formatChecked;
 
 	Keyspace(RedisConnectionFactory connections, String namespace, ServerSettings settings) {
 		this.connections = connections;
@@ -81,8 +90,28 @@ final class Keyspace implements AutoCloseable {
 		return (namespace + ":wakeups").getBytes(StandardCharsets.UTF_8);
 	}
 
-	void ping() {
+	/**
+	 * Refuses a Redis that may evict jobs or that holds them in a newer format. Once one
+	 * has passed, this costs nothing.
+	 * @throws QueueSetupException with the fix
+	 */
+	void verify() {
 		settings.requireNoEviction();
+		if (formatChecked) {
+			return;
+		}
+		String stored = send(STORED_FORMAT, List.of(Roster.ALL), new Arguments().text(FORMAT)).text(0);
+		if (!stored.equals(FORMAT)) {
+			throw new QueueSetupException(
+					"The Redis keys " + namespace + ":* have format " + Text.line(stored, 20)
+							+ ", and this version of Queue knows format " + FORMAT + " at most.",
+					"Upgrade queue-spring-boot-starter in this application.");
+		}
+		formatChecked = true;
+	}
+
+	void ping() {
+		verify();
 		try (RedisConnection connection = connections.getConnection()) {
 			deadConnections.watch(() -> Objects.requireNonNull(connection.ping()));
 		}
@@ -134,7 +163,11 @@ final class Keyspace implements AutoCloseable {
 	}
 
 	private Reply run(Script script, List<String> queues, Arguments arguments) {
-		settings.requireNoEviction();
+		verify();
+		return send(script, queues, arguments);
+	}
+
+	private Reply send(Script script, List<String> queues, Arguments arguments) {
 		List<byte[]> words = new ArrayList<>();
 		for (String queue : queues) {
 			for (String key : script.keys()) {

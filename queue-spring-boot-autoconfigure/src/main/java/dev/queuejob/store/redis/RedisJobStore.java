@@ -63,19 +63,23 @@ public final class RedisJobStore implements JobDirectory, QueueRoster, HealthDet
 	private final Keyspace keyspace;
 
 	/**
-	 * Checks the server's eviction policy now, or at first contact if it is out of reach.
-	 * @throws QueueSetupException if that policy can drop jobs
+	 * Checks the server now, or at first contact if it is out of reach.
+	 * @throws QueueSetupException if it may evict jobs or holds them in a newer format
 	 */
 	public RedisJobStore(RedisConnectionFactory connections, String namespace) {
 		this.settings = new ServerSettings(connections);
+		this.keyspace = new Keyspace(connections, namespace, settings);
 		try {
-			settings.requireNoEviction();
+			keyspace.verify();
+		}
+		catch (QueueSetupException ex) {
+			keyspace.close();
+			throw ex;
 		}
 		catch (DataAccessException ex) {
 			logger.warn("Redis is out of reach, and will be tried again: {}",
 					Text.line(ex.getMostSpecificCause().toString(), 500));
 		}
-		this.keyspace = new Keyspace(connections, namespace, settings);
 	}
 
 	@Override

@@ -1,0 +1,42 @@
+package dev.queuejob.store.redis;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.support.QueueSetupException;
+import dev.queuejob.testing.RedisProcess;
+import org.junit.jupiter.api.Test;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+/** The version of the stored format. */
+class RedisFormatTests extends OwnRedisTest {
+
+	@Test
+	void theFirstNodeRecordsItEvenInAFullRedis() {
+		RedisProcess redis = use(RedisProcess.server("maxmemory 1")).start();
+		producer();
+		assertThat(redis.cli("hget", control(), "format")).isEqualTo("1");
+	}
+
+	@Test
+	void aNewerOneStopsTheStartUp() {
+		use(RedisProcess.server()).start().cli("hset", control(), "format", "2");
+		assertThatThrownBy(() -> node().start()).rootCause()
+			.isInstanceOf(QueueSetupException.class)
+			.hasMessageContainingAll("have format 2", "knows format 1", "Upgrade");
+	}
+
+	@Test
+	void aNewerOneIsRefusedAtFirstContactIfRedisWasDown() {
+		RedisProcess redis = use(RedisProcess.server());
+		JobQueue<String> queue = producer();
+		redis.start().cli("hset", control(), "format", "2");
+		assertThatThrownBy(() -> queue.enqueue("a")).hasMessageContaining("have format 2");
+		assertThat(redis.cli("keys", "*")).isEqualTo(control());
+	}
+
+	private String control() {
+		return backend().properties().get("queue.namespace") + ":{_all}:control";
+	}
+
+}
