@@ -1,10 +1,11 @@
 package dev.queuejob.faults;
 
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -36,6 +37,9 @@ abstract class OldSnapshotContract extends BackendTest {
 
 	private static final int JOBS = Integer.getInteger("test.jobs", 1_000_000);
 
+	private static final AutoCloseable NO_SNAPSHOT = () -> {
+	};
+
 	private final String cleanUp;
 
 	OldSnapshotContract(Supplier<ServerProcess> servers, String cleanUp) {
@@ -44,37 +48,43 @@ abstract class OldSnapshotContract extends BackendTest {
 	}
 
 	@Test
-	void noJobIsLostAndHealthAndCountsKeepAnswering() throws SQLException {
+	void noJobIsLostAndHealthAndCountsKeepAnswering() throws Exception {
 		SqlBackend database = (SqlBackend) ((OwnedBackend) backend()).corner();
-		drain("before the snapshot", JOBS / 10);
-		try (Connection forgotten = database.dataSource().getConnection()) {
-			forgotten.setAutoCommit(false);
-			forgotten.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-			forgotten.createStatement().execute("select count(*) from queue_control");
-			drain("under the snapshot", JOBS);
-		}
+		drain("before the snapshot", JOBS / 10, NO_SNAPSHOT);
+		Connection forgotten = closeLater(database.dataSource().getConnection());
+		forgotten.setAutoCommit(false);
+		forgotten.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+		forgotten.createStatement().execute("select count(*) from queue_control");
+		drain("under the snapshot", JOBS, forgotten);
 		new JdbcTemplate(database.dataSource()).execute(cleanUp);
-		drain("after " + cleanUp, JOBS / 10);
+		drain("after " + cleanUp, JOBS / 10, NO_SNAPSHOT);
 	}
 
-	private void drain(String when, int jobs) {
+	/** Measures for a minute at most, and then ends the snapshot and drains the rest. */
+	private void drain(String when, int jobs, AutoCloseable snapshot) throws Exception {
 		Batches.of(numbers(jobs)).forEach(producer()::enqueueAll);
 		AtomicIntegerArray runs = new AtomicIntegerArray(jobs);
 		AtomicInteger total = new AtomicInteger();
-		try (TestNode node = node().beans(new Script.Handler((payload, job) -> {
+		Script.Handler handler = new Script.Handler((payload, job) -> {
 			runs.incrementAndGet(Integer.parseInt(payload));
 			total.incrementAndGet();
-		})).autoConfigurations(QueueActuatorAutoConfiguration.class).start()) {
-			long start = System.nanoTime();
-			await().atMost(Duration.ofMinutes(20)).pollInterval(Duration.ofSeconds(1)).until(() -> {
-				assertThat(node.bean(QueuesHealthIndicator.class).health().getStatus()).isEqualTo(Status.UP);
-				assertThat(node.store(name).status(name, 10_000).counts().get(JobState.READY)).isLessThan(20_000);
-				return total.get() >= jobs;
-			});
-			System.out.printf("%d jobs %s: %d a second%n", jobs, when,
-					jobs * 1_000_000_000L / (System.nanoTime() - start));
+		});
+		try (TestNode node = node().beans(handler).autoConfigurations(QueueActuatorAutoConfiguration.class).start()) {
+			Instant start = Instant.now();
+			scrapeUntil(node, () -> total.get() >= jobs || Instant.now().isAfter(start.plusSeconds(60)));
+			System.out.printf("%d jobs in %s %s%n", total.get(), Duration.between(start, Instant.now()), when);
+			snapshot.close();
+			scrapeUntil(node, () -> total.get() >= jobs);
 		}
 		assertThat(IntStream.range(0, jobs).filter((job) -> runs.get(job) != 1).count()).isZero();
+	}
+
+	private void scrapeUntil(TestNode node, BooleanSupplier done) {
+		await().atMost(Duration.ofMinutes(20)).pollInterval(Duration.ofSeconds(1)).until(() -> {
+			assertThat(node.bean(QueuesHealthIndicator.class).health().getStatus()).isEqualTo(Status.UP);
+			assertThat(node.store(name).status(name, 10_000).counts().get(JobState.READY)).isLessThan(20_000);
+			return done.getAsBoolean();
+		});
 	}
 
 }

@@ -28,6 +28,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 @Tag("slow")
 class SoakTests {
 
+	/** RabbitMQ repeats an unconfirmed move between queues after three minutes. */
+	private static final Duration PATIENCE = Duration.ofMinutes(4);
+
 	static Stream<String> backends() {
 		return Stream.of(System.getProperty("soak.backends", "postgresql,mariadb,redis,rabbitmq").split(",", -1));
 	}
@@ -36,7 +39,7 @@ class SoakTests {
 	@MethodSource("backends")
 	void noJobIsLostOrRunsEarlyOrAfterARollback(String backend) throws Exception {
 		Soak.Plan plan = new Soak.Plan(Integer.getInteger("soak.jobs", 200_000), Integer.getInteger("soak.faults", 20),
-				Long.getLong("soak.seed", 1), SoakWorker.class, Duration.ofSeconds(60));
+				Long.getLong("soak.seed", 1), SoakWorker.class, PATIENCE);
 		Soak.Result result = run(backend, plan, "soak-" + backend);
 		assertThat(result.lost()).as("lost").isEmpty();
 		assertThat(result.ledger().early()).as("early").isEmpty();
