@@ -38,6 +38,8 @@
 		<spring-javaformat.version>0.0.48</spring-javaformat.version>
 		<!-- The date of every entry in a jar, which makes builds reproducible. -->
 		<project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+		<!-- The tests spend most of their time waiting for servers. -->
+		<forkCount>2</forkCount>
 		<excludedGroups>slow</excludedGroups>
 		<!-- Lets "-pl sample-app -am spring-boot:run" pass over the library modules. -->
 		<spring-boot.run.skip>true</spring-boot.run.skip>

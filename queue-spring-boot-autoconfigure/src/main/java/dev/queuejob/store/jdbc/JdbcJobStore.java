@@ -56,7 +56,10 @@ public final class JdbcJobStore implements OutboxStore, QueueRoster, TimerHost, 
 	}
 
 	private void notifyOthers(String message) {
-		database.onOwn((sql) -> sql.update("notify", sql.parameters().with("message", message)));
+		database.reserved().use((connection) -> {
+			SqlSession sql = database.session(connection);
+			return sql.update("notify", sql.parameters().with("message", message));
+		});
 	}
 
 	@Override
