@@ -5,7 +5,6 @@ import java.util.Optional;
 
 import dev.queuejob.outbox.Outbox;
 import dev.queuejob.store.AfterCommit;
-import dev.queuejob.store.Batches;
 import dev.queuejob.store.JobLookup;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
@@ -85,14 +84,12 @@ public final class Destination {
 	}
 
 	/**
-	 * A job with a key may wait for another transaction, which must not hold up a group.
-	 * A caller that holds a connection must not wait for a group that needs one. A server
-	 * may refuse a large job after storing part of its group, which would then be stored
-	 * twice.
+	 * A job with a key may wait for another transaction, which must not hold up a group. A
+	 * caller that holds a connection must not wait for a group that needs one. And a group
+	 * that fails is written again, which is safe only if the store knows jobs by their ids.
 	 */
-	private static boolean canJoinGroup(NewJob job) {
-		return job.key() == null && job.payload().length <= Batches.SMALL_BYTES
-				&& TransactionSynchronizationManager.getResourceMap().isEmpty();
+	private boolean canJoinGroup(NewJob job) {
+		return store instanceof JobLookup && job.key() == null && TransactionSynchronizationManager.getResourceMap().isEmpty();
 	}
 
 }

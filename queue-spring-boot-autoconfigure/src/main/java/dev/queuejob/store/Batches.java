@@ -12,9 +12,6 @@ public final class Batches {
 	/** The size at which a batch of payloads is full. */
 	public static final int MAX_BYTES = 4 << 20;
 
-	/** A payload size that no server is set to refuse. */
-	public static final int SMALL_BYTES = 16 << 10;
-
 	private Batches() {
 	}
 

@@ -5,12 +5,9 @@ import java.util.Map;
 import dev.queuejob.JobProgress;
 
 /** A store that can reach a single job, and that remembers finished ones. */
-public interface JobDirectory extends JobStore, JobLookup {
+public interface JobDirectory extends JobStore, JobLookup, Trimmable {
 
 	/** Records the progress of those deliveries whose claim still holds. */
 	void saveProgress(Map<Delivery, JobProgress> progress);
-
-	/** Deletes, in bounded steps, the finished jobs that the retention does not keep. */
-	void trim(String queue, RetentionRule retention);
 
 }

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import dev.queuejob.store.StoredTimer;
 import dev.queuejob.store.TimerRule;
 import dev.queuejob.store.TimerStore;
+import dev.queuejob.support.Limits;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +43,8 @@ final class Declarations {
 
 	private Duration nextRound = Duration.ZERO;
 
+	private Duration onTimeSince = Duration.ZERO;
+
 	Declarations(TimerStore store, List<DeclaredTimer> timers, Duration grace) {
 		this.store = store;
 		this.byQueue = timers.stream().collect(Collectors.toMap(DeclaredTimer::queue, Function.identity()));
@@ -60,6 +63,9 @@ final class Declarations {
 			Map<String, StoredTimer> stored = store.ownTimers(byQueue.keySet())
 				.stream()
 				.collect(Collectors.toMap(StoredTimer::queue, Function.identity()));
+			if (uptime().minus(nextRound).compareTo(grace.dividedBy(ROUNDS_PER_GRACE)) > 0) {
+				onTimeSince = uptime();
+			}
 			byQueue.forEach((queue, timer) -> reconcile(timer, stored.get(queue)));
 		}
 		nextRound = uptime().plus(grace.dividedBy(ROUNDS_PER_GRACE));
@@ -75,12 +81,17 @@ final class Declarations {
 		else {
 			boolean starting = !introduced.contains(timer.queue());
 			store.revise(timer.queue(), StoredTimer.OWN, (seen) -> {
-				TimerRule.Change change = timer.reconcile(seen, starting, grace);
+				TimerRule.Change change = timer.reconcile(seen, starting, patience());
 				agreesWith((change != null) ? change.timer() : seen.timer());
 				return change;
 			});
 		}
 		introduced.add(timer.queue());
+	}
+
+	/** While this node could not reach the store, others may have been unable to answer it. */
+	private Duration patience() {
+		return (uptime().minus(onTimeSince).compareTo(grace) > 0) ? grace : Limits.MAX_DELAY;
 	}
 
 	private static boolean isSettled(DeclaredTimer timer, StoredTimer stored) {

@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-import dev.queuejob.store.JobDirectory;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.RetentionRule;
+import dev.queuejob.store.Trimmable;
 import dev.queuejob.support.Loop;
 
 /**
@@ -47,7 +47,7 @@ final class Housekeeper {
 	}
 
 	private Duration step() {
-		if (!(store instanceof JobDirectory directory)) {
+		if (!(store instanceof Trimmable history)) {
 			return Loop.UNTIL_WOKEN;
 		}
 		turn = (turn + 1) % lanes.size();
@@ -56,7 +56,7 @@ final class Housekeeper {
 			RetentionRule rule = Objects.requireNonNull(rules.get(queue));
 			long finished = lanes.get(i).finished();
 			if (i == turn || finished - finishedAtLastTrim[i] > rule.maxJobs() / 10) {
-				directory.trim(queue, rule);
+				history.trim(queue, rule);
 				finishedAtLastTrim[i] = finished;
 			}
 		}

@@ -209,6 +209,19 @@ public abstract class JobStoreContract extends StoreTest {
 	}
 
 	@Test
+	void keepsOnlyTheLatestDeadLettersIfAsked() {
+		JobFeed feed = feed();
+		for (String payload : numbers(4)) {
+			enqueue(job(payload));
+			settle(feed, takeOne(feed), new Outcome.Dead(ERRORS));
+		}
+		await().untilAsserted(() -> {
+			((Trimmable) store).trim(name, new RetentionRule(LONG, 100, 2));
+			assertThat(listed(JobState.DEAD)).containsExactly("3", "2");
+		});
+	}
+
+	@Test
 	void aPausedQueueTakesJobsButGivesNone() {
 		store.setPaused(name, true);
 		enqueue(job("a"));

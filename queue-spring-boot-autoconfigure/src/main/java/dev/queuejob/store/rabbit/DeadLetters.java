@@ -55,6 +55,12 @@ final class DeadLetters {
 		return sieve.purge(declared(queue));
 	}
 
+	void keepLatest(String queue, int keep) {
+		if (count(queue) > keep) {
+			sieve.dropAllBut(topology.dead(queue), keep);
+		}
+	}
+
 	private long sift(String queue, long enough, Predicate<JobMessage> retries) {
 		return sieve.sift(declared(queue), enough, (message) -> {
 			JobMessage job = JobMessage.read(queue, message.getProperties(), message.getBody());
@@ -63,9 +69,12 @@ final class DeadLetters {
 	}
 
 	private String declared(String queue) {
-		control.call("find the dead letters of queue '" + queue + "'",
-				(channel) -> topology.declareDead(channel, queue));
+		count(queue);
 		return topology.dead(queue);
+	}
+
+	private int count(String queue) {
+		return control.call("find the dead letters of queue '" + queue + "'", (channel) -> topology.declareDead(channel, queue));
 	}
 
 }

@@ -14,7 +14,6 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-import dev.queuejob.store.Batches;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.TransientDataAccessResourceException;
@@ -26,6 +25,9 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * could block.
  */
 final class Publisher implements AutoCloseable {
+
+	/** A payload size that no broker is set to refuse. */
+	private static final int SMALL_BYTES = 16 << 10;
 
 	/** A body that fits into any empty socket buffer. */
 	private static final int NEVER_BLOCKS_BYTES = 4 << 10;
@@ -47,7 +49,7 @@ final class Publisher implements AutoCloseable {
 
 	private Declared declared = new Declared();
 
-	private int largestAccepted = Batches.SMALL_BYTES;
+	private int largestAccepted = SMALL_BYTES;
 
 	/**
 	 * Connects at the first message.
@@ -206,7 +208,7 @@ final class Publisher implements AutoCloseable {
 		if (channel == null || !channel.isOpen()) {
 			channel = new ConfirmedChannel(link.openChannel());
 			declared = new Declared();
-			largestAccepted = Batches.SMALL_BYTES;
+			largestAccepted = SMALL_BYTES;
 		}
 		return channel;
 	}

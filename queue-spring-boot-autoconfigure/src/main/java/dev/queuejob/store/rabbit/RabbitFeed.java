@@ -286,7 +286,13 @@ final class RabbitFeed implements PushFeed {
 			if (current != null) {
 				if (itsTurn || signalled) {
 					signalled = false;
+					boolean wasPaused = paused;
 					paused = pauses.isPaused(channel, queue);
+					if (wasPaused && !paused) {
+						// With no consumer, nobody would have heard of the queue's deletion.
+						topology.declare(channel, queue);
+						mayHaveUnrouted = true;
+					}
 				}
 				follow(current);
 			}

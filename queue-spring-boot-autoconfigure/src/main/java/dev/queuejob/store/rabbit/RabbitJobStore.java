@@ -16,9 +16,11 @@ import dev.queuejob.store.JobFeed;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.store.QueueStatus;
+import dev.queuejob.store.RetentionRule;
 import dev.queuejob.store.Subscription;
 import dev.queuejob.store.TimerHost;
 import dev.queuejob.store.TimerStore;
+import dev.queuejob.store.Trimmable;
 import dev.queuejob.store.Wakeups;
 import dev.queuejob.support.QueueSetupException;
 import dev.queuejob.support.Text;
@@ -28,7 +30,7 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 
 /** Keeps jobs in RabbitMQ. It connects when it is first used. */
-public final class RabbitJobStore implements JobStore, TimerHost, AutoCloseable {
+public final class RabbitJobStore implements JobStore, TimerHost, Trimmable, AutoCloseable {
 
 	private static final Logger logger = LoggerFactory.getLogger(RabbitJobStore.class);
 
@@ -193,6 +195,14 @@ public final class RabbitJobStore implements JobStore, TimerHost, AutoCloseable 
 	@Override
 	public long purgeDead(String queue) {
 		return deadLetters.purge(queue);
+	}
+
+	/** Dead letters are the only finished jobs that the broker keeps. */
+	@Override
+	public void trim(String queue, RetentionRule retention) {
+		if (retention.maxDead() != null) {
+			deadLetters.keepLatest(queue, retention.maxDead());
+		}
 	}
 
 	private UnsupportedByBackendException refusal(String what, String wayOut) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 import com.rabbitmq.client.Channel;
 import dev.queuejob.store.Delivery;
@@ -26,6 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
+
+import org.springframework.dao.TransientDataAccessResourceException;
 
 /**
  * All of a namespace's timers as one document, which nodes take turns to change. A tick
@@ -43,6 +46,9 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 
 	/** How long a worker has to report a tick that has left its queue. */
 	private static final Duration UNTIL_REPORTED = Duration.ofSeconds(10);
+
+	/** How long a tick that seems to be nowhere has to turn up, as it does after a redelivery. */
+	private static final Duration DOUBT = Duration.ofSeconds(5);
 
 	private final Link link;
 
@@ -86,7 +92,7 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 
 	@Override
 	public @Nullable Duration reviseDue(Set<String> queues, TimerRule rule) {
-		Optional<Long> dueAt = inTurn((turn) -> Optional.ofNullable(turn.table.reviseDue(queues, rule, turn))
+		Optional<Long> dueAt = inTurn((turn) -> Optional.ofNullable(turn.reviseDue(queues, rule))
 			.map((wait) -> System.nanoTime() + wait.toNanos()));
 		// The rest of the turn has used up some of the wait.
 		return dueAt.map((nanos) -> Duration.ofNanos(Math.max(0, nanos - System.nanoTime()))).orElse(null);
@@ -109,6 +115,11 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 	}
 
 	private <T> T inTurn(Function<Turn, T> work) {
+		// Each try on a blocked connection would use up one of its channels for good.
+		String alarm = link.blockedBy();
+		if (alarm != null) {
+			throw new TransientDataAccessResourceException("RabbitMQ is blocked: " + alarm);
+		}
 		return link.call("reach the timers", (channel) -> {
 			Baton baton = Baton.take(channel, topology.timers(), timeout);
 			Turn turn = new Turn(channel, baton);
@@ -166,6 +177,26 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 		@Override
 		public Instant now() {
 			return baton.now();
+		}
+
+		/** A timer whose last tick is in doubt stays due, so that it neither overlaps nor skips. */
+		@Nullable Duration reviseDue(Set<String> queues, TimerRule rule) {
+			Set<String> certain = queues.stream().filter((queue) -> !isInDoubt(queue)).collect(Collectors.toSet());
+			Duration wait = table.reviseDue(certain, rule, this);
+			Duration again = DOUBT.dividedBy(5);
+			return (certain.size() < queues.size() && (wait == null || wait.compareTo(again) > 0)) ? again : wait;
+		}
+
+		private boolean isInDoubt(String queue) {
+			LastTick last = lastTicks.get(queue);
+			if (last == null || last.finished() || last.time().isAfter(now())) {
+				return false;
+			}
+			if (last.doubtedAt() == null) {
+				lastTicks.put(queue, new LastTick(last.id(), false, last.time(), now()));
+				return true;
+			}
+			return last.doubtedAt().plus(DOUBT).isAfter(now());
 		}
 
 		void hear(String id, Report report) {
@@ -239,8 +270,14 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 	 * @param id its job's id
 	 * @param finished whether it has succeeded or died
 	 * @param time when it finished, or else until when it counts as unfinished
+	 * @param doubtedAt when that time was first seen to have passed with no report
 	 */
-	private record LastTick(String id, boolean finished, Instant time) {
+	private record LastTick(String id, boolean finished, Instant time, @Nullable Instant doubtedAt) {
+
+		LastTick(String id, boolean finished, Instant time) {
+			this(id, finished, time, null);
+		}
+
 	}
 
 }

@@ -50,6 +50,19 @@ final class Sieve {
 		return alone(name, (channel) -> (long) channel.queuePurge(name).getMessageCount());
 	}
 
+	/** Deletes messages from the head until only so many are left. */
+	void dropAllBut(String name, int keep) {
+		alone(name, (channel) -> {
+			GetResponse head = channel.basicGet(name, false);
+			while (head != null && head.getMessageCount() >= keep) {
+				channel.basicAck(head.getEnvelope().getDeliveryTag(), false);
+				head = channel.basicGet(name, false);
+			}
+			channel.basicNack(0, true, true);
+			return 0L;
+		});
+	}
+
 	/** The lock is an exclusive queue, which cannot outlive its connection. */
 	private long alone(String name, Link.Work<Long> work) {
 		String lock = name + ".lock";

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +32,7 @@ import dev.queuejob.store.PushFeed;
 import dev.queuejob.store.StoreTest;
 import dev.queuejob.store.Subscription;
 import dev.queuejob.store.Wakeups;
+import dev.queuejob.support.Loop;
 import dev.queuejob.support.QueueSetupException;
 import dev.queuejob.testing.LoopbackProxy;
 import dev.queuejob.testing.RabbitBackend;
@@ -256,6 +258,22 @@ class RabbitJobStoreTests extends StoreTest {
 		deleteTheQueue();
 		queue.enqueue("c");
 		await().until(() -> ran.contains("c"));
+	}
+
+	@Test
+	void delayedJobsReachAQueueThatWasDeletedWhilePaused() {
+		List<String> ran = new CopyOnWriteArrayList<>();
+		JobQueue<String> queue = worker((payload, job) -> ran.add(payload)).queue(name);
+		queue.job("before").delay(Duration.ofMillis(1)).enqueue();
+		await().until(() -> ran.contains("before"));
+		queue.pause();
+		await().until(() -> rabbit().onChannel((channel) -> channel.consumerCount(onBroker())) == 0);
+		deleteTheQueue();
+		Loop.pause(TimeUnit.SECONDS.toNanos(1));
+		queue.counts();
+		queue.resume();
+		queue.job("after").delay(Duration.ofMillis(300)).enqueue();
+		await().until(() -> ran.contains("after"));
 	}
 
 	@Test
