@@ -101,7 +101,8 @@ final class Work {
 	static Map<String, Double> enqueue(Subject subject) {
 		Runnable single = () -> subject.enqueue(Payload.of(0));
 		Map<String, Double> figures = new LinkedHashMap<>();
-		callsPerSecond(4, Duration.ofSeconds(3), single);
+		// From one thread, which leaves the compiler a core of its own.
+		callsPerSecond(1, Duration.ofSeconds(6), single);
 		figures.put("jobs/s, 1 thread", callsPerSecond(1, single));
 		figures.put("jobs/s, 16 threads", callsPerSecond(16, single));
 		figures.put("jobs/s, bulk", BULK * callsPerSecond(1, () -> subject.enqueueAll(Payload.range(0, BULK))));

@@ -84,12 +84,14 @@ public final class Destination {
 	}
 
 	/**
-	 * A job with a key may wait for another transaction, which must not hold up a group. A
-	 * caller that holds a connection must not wait for a group that needs one. And a group
-	 * that fails is written again, which is safe only if the store knows jobs by their ids.
+	 * A job with a key may wait for another transaction, which must not hold up a group.
+	 * A caller that holds a connection must not wait for a group that needs one. And a
+	 * group that fails is written again, which is safe only if the store knows jobs by
+	 * their ids.
 	 */
 	private boolean canJoinGroup(NewJob job) {
-		return store instanceof JobLookup && job.key() == null && TransactionSynchronizationManager.getResourceMap().isEmpty();
+		return store instanceof JobLookup && job.key() == null
+				&& TransactionSynchronizationManager.getResourceMap().isEmpty();
 	}
 
 }

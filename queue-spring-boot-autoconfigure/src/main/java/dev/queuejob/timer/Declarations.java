@@ -89,7 +89,10 @@ final class Declarations {
 		introduced.add(timer.queue());
 	}
 
-	/** While this node could not reach the store, others may have been unable to answer it. */
+	/**
+	 * While this node could not reach the store, others may have been unable to answer
+	 * it.
+	 */
 	private Duration patience() {
 		return (uptime().minus(onTimeSince).compareTo(grace) > 0) ? grace : Limits.MAX_DELAY;
 	}

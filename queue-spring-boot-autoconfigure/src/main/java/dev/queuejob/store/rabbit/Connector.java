@@ -59,7 +59,8 @@ public final class Connector {
 		ConnectionFactory factory = application.getRabbitConnectionFactory().clone();
 		factory.setThreadFactory(threads);
 		factory.setAutomaticRecoveryEnabled(false);
-		// A message that the broker takes and the client does not would break every reconnection.
+		// A message that the broker takes and the client does not would break every
+		// reconnection.
 		factory.setMaxInboundMessageBodySize(Integer.MAX_VALUE);
 		factory.setConnectionTimeout(lower(factory.getConnectionTimeout(), timeout.toMillis()));
 		factory.setChannelRpcTimeout(lower(factory.getChannelRpcTimeout(), timeout.toMillis()));

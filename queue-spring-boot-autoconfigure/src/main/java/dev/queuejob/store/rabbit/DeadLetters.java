@@ -74,7 +74,8 @@ final class DeadLetters {
 	}
 
 	private int count(String queue) {
-		return control.call("find the dead letters of queue '" + queue + "'", (channel) -> topology.declareDead(channel, queue));
+		return control.call("find the dead letters of queue '" + queue + "'",
+				(channel) -> topology.declareDead(channel, queue));
 	}
 
 }

@@ -289,7 +289,8 @@ final class RabbitFeed implements PushFeed {
 					boolean wasPaused = paused;
 					paused = pauses.isPaused(channel, queue);
 					if (wasPaused && !paused) {
-						// With no consumer, nobody would have heard of the queue's deletion.
+						// With no consumer, nobody would have heard of the queue's
+						// deletion.
 						topology.declare(channel, queue);
 						mayHaveUnrouted = true;
 					}

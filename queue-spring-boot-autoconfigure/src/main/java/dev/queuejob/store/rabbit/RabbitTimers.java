@@ -47,7 +47,10 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 	/** How long a worker has to report a tick that has left its queue. */
 	private static final Duration UNTIL_REPORTED = Duration.ofSeconds(10);
 
-	/** How long a tick that seems to be nowhere has to turn up, as it does after a redelivery. */
+	/**
+	 * How long a tick that seems to be nowhere has to turn up, as it does after a
+	 * redelivery.
+	 */
 	private static final Duration DOUBT = Duration.ofSeconds(5);
 
 	private final Link link;
@@ -179,7 +182,10 @@ final class RabbitTimers implements TimerStore, AutoCloseable {
 			return baton.now();
 		}
 
-		/** A timer whose last tick is in doubt stays due, so that it neither overlaps nor skips. */
+		/**
+		 * A timer whose last tick is in doubt stays due, so that it neither overlaps nor
+		 * skips.
+		 */
 		@Nullable Duration reviseDue(Set<String> queues, TimerRule rule) {
 			Set<String> certain = queues.stream().filter((queue) -> !isInDoubt(queue)).collect(Collectors.toSet());
 			Duration wait = table.reviseDue(certain, rule, this);

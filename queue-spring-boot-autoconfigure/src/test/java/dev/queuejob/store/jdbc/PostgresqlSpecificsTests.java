@@ -54,9 +54,10 @@ class PostgresqlSpecificsTests extends BackendTest {
 		flooded.close();
 		await().until(() -> statistic("n_tup_del") >= 4980);
 		assertThat(statistic("seq_tup_read")).isZero();
-		assertThat(jdbc().sql("select idx_tup_fetch from pg_stat_user_indexes where indexrelname = ?").param(name + "_job_pkey").query(Long.class).single())
-			.as("rows reached by id")
-			.isBetween(4980L, 100_000L);
+		assertThat(jdbc().sql("select idx_tup_fetch from pg_stat_user_indexes where indexrelname = ?")
+			.param(name + "_job_pkey")
+			.query(Long.class)
+			.single()).as("rows reached by id").isBetween(4980L, 100_000L);
 	}
 
 	private long statistic(String column) {
