@@ -223,11 +223,15 @@ public final class TimerRegistry implements JobTimers {
 		Assert.isTrue(declaredOn(queue).isEmpty(), () -> "Queue '" + queue + "' is for a @QueueScheduled timer alone. "
 				+ "To turn that off, pause the queue or set queue.timers.<name>.enabled=false.");
 		JobStore store = storeOfQueue.apply(Limits.queueName(queue));
-		if (directoryOf(store).isEmpty()) {
+		if (!(store instanceof TimerHost host)) {
+			throw new UnsupportedByBackendException(store.backend(), "hold timers for queue '" + queue + "', whose jobs are rows of an entity",
+					"Give the timer an ordinary queue, and let its handler request the row's job.");
+		}
+		if (directoryOf(host).isEmpty()) {
 			throw new UnsupportedByBackendException(store.backend(), "hold run-time timers", "Set queue.queues." + queue
 					+ ".backend to jpa or redis, or enqueue the jobs from a @QueueScheduled method.");
 		}
-		return (TimerHost) store;
+		return host;
 	}
 
 	/** A call that answers whether it found its timer. */
