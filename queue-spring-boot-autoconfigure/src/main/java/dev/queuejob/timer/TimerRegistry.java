@@ -224,7 +224,8 @@ public final class TimerRegistry implements JobTimers {
 				+ "To turn that off, pause the queue or set queue.timers.<name>.enabled=false.");
 		JobStore store = storeOfQueue.apply(Limits.queueName(queue));
 		if (!(store instanceof TimerHost host)) {
-			throw new UnsupportedByBackendException(store.backend(), "hold timers for queue '" + queue + "', whose jobs are rows of an entity",
+			throw new UnsupportedByBackendException(store.backend(),
+					"hold timers for queue '" + queue + "', whose jobs are rows of an entity",
 					"Give the timer an ordinary queue, and let its handler request the row's job.");
 		}
 		if (directoryOf(host).isEmpty()) {

@@ -89,6 +89,9 @@ final class Dispatcher {
 			long rest = lane.handBackStale(now) ? Lane.PATIENCE.toNanos() / 4 : Long.MAX_VALUE;
 			int demand = (mayHaveJobs.get() && !settler.isBehind()) ? lane.demand(now) : 0;
 			if (demand == 0) {
+				// A lane that wants nothing is not failing, and its next claim may be far
+				// off.
+				outage.over();
 				return rest;
 			}
 			if (notBefore - now > 0) {

@@ -43,7 +43,11 @@ final class Leases {
 				.forEach(
 						(lease, ids) -> sql.update("renew", sql.parameters().ids(ids).with("lease", Micros.of(lease))));
 			Map<String, Lease> all = (free.size() == deliveries.size()) ? free : read("read-leases", deliveries);
-			return deliveries.stream().map((delivery) -> standing(all, delivery)).toList();
+			return deliveries.stream().map((delivery) -> {
+				JobFeed.Standing standing = standing(all, delivery);
+				return (standing == JobFeed.Standing.HELD && !free.containsKey(delivery.id())) ? JobFeed.Standing.LOCKED
+						: standing;
+			}).toList();
 		});
 	}
 
