@@ -12,7 +12,7 @@ public enum Backend {
 	REDIS("spring-boot-starter-data-redis"),
 
 	/** RabbitMQ. */
-	RABBITMQ("spring-boot-starter-rabbitmq");
+	RABBITMQ("spring-boot-starter-rabbitmq (spring-boot-starter-amqp before Boot 4.2)");
 
 	private final String dependency;
 

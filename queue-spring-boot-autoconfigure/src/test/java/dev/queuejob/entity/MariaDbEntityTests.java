@@ -80,4 +80,13 @@ class MariaDbEntityTests {
 
 	}
 
+	@Nested
+	class SetClock extends SetClockContract {
+
+		SetClock() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
 }

@@ -51,4 +51,13 @@ class PostgresqlEntityTests {
 
 	}
 
+	@Nested
+	class SetClock extends SetClockContract {
+
+		SetClock() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
 }

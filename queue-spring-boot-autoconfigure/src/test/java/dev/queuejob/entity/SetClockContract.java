@@ -1,0 +1,50 @@
+package dev.queuejob.entity;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.function.Supplier;
+
+import dev.queuejob.JobInfo;
+import dev.queuejob.JobState;
+import dev.queuejob.autoconfigure.ManualQueueConfiguration;
+import dev.queuejob.autoconfigure.StandIn;
+import dev.queuejob.testing.TestBackend;
+import dev.queuejob.worker.ManualWorker;
+import org.junit.jupiter.api.Test;
+
+import org.springframework.util.Assert;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The test kit leaves entities in the application's database, but replaces its clock. */
+abstract class SetClockContract extends EntityTest {
+
+	private final PhotoHandlers handlers = new PhotoHandlers();
+
+	private Instant now = Instant.now().plus(Duration.ofDays(30));
+
+	SetClockContract(Supplier<? extends TestBackend> databases) {
+		super(databases);
+	}
+
+	@Test
+	void aRowsRetryFallsDueByTheClockThatWasSet() {
+		StandIn standIn = new StandIn(node().start().store(name), () -> now);
+		use(node("queue.queues.classify.retry.backoff=1h")
+			.beans(EntityBackend.entities(Photo.class), handlers, standIn, ManualQueueConfiguration.class)
+			.start());
+		ManualWorker worker = app.bean(ManualWorker.class);
+		handlers.reset();
+		handlers.onClassify = (photo, job) -> Assert.state(job.attempt() > 1, "The model is loading");
+		String id = persist(Photo.toClassify()).id.toString();
+		assertThat(worker.runOnce("classify"::equals).jobs()).hasSize(1);
+
+		now = now.plus(Duration.ofMinutes(59));
+		assertThat(worker.runOnce("classify"::equals).waits()).containsExactly(Duration.ofMinutes(1));
+
+		now = now.plus(Duration.ofMinutes(1));
+		worker.runOnce("classify"::equals);
+		assertThat(queue("classify").find(id).map(JobInfo::state)).contains(JobState.SUCCEEDED);
+	}
+
+}
