@@ -23,6 +23,7 @@ import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.orm.jpa.EntityManagerHolder;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.util.ClassUtils;
 
 /**
  * Where an entity keeps one of its jobs, as Hibernate has mapped it. Names are as they
@@ -41,6 +42,9 @@ public final class JobMapping {
 	private final List<String> restrictions = new ArrayList<>();
 
 	JobMapping(EntityManagerFactory factory, EntityPersister entity, String state) {
+		if (!ClassUtils.hasMethod(EntityPersister.class, "getTemporalMapping")) {
+			throw refusal(entity, "entity queues need Hibernate 7.4 or later", "Upgrade Spring Boot, or use an ordinary queue.");
+		}
 		this.factory = factory;
 		this.entity = entity;
 		this.attribute = attributeNamed(entity, state);
