@@ -43,7 +43,8 @@ public final class JobMapping {
 
 	JobMapping(EntityManagerFactory factory, EntityPersister entity, String state) {
 		if (!ClassUtils.hasMethod(EntityPersister.class, "getTemporalMapping")) {
-			throw refusal(entity, "entity queues need Hibernate 7.4 or later", "Upgrade Spring Boot, or use an ordinary queue.");
+			throw refusal(entity, "entity queues need Hibernate 7.4 or later",
+					"Upgrade Spring Boot, or use an ordinary queue.");
 		}
 		this.factory = factory;
 		this.entity = entity;
