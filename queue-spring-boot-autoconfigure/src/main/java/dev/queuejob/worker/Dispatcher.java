@@ -105,6 +105,7 @@ final class Dispatcher {
 				notBefore = System.nanoTime() + claim.moreIn().toNanos();
 			}
 			if (!claim.deliveries().isEmpty()) {
+				lane.waitedSince(now);
 				admit(holdings.add(claim.deliveries()));
 			}
 			return 0;

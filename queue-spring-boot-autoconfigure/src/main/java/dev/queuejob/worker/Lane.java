@@ -47,6 +47,8 @@ final class Lane {
 
 	private long finishedJobs;
 
+	private long driedUpAt = System.nanoTime();
+
 	private int runners;
 
 	private int runs;
@@ -103,6 +105,17 @@ final class Lane {
 			return 0;
 		}
 		return pushed ? MAX_AHEAD : Math.min(pace.recent(now), MAX_AHEAD);
+	}
+
+	/**
+	 * Called when a claim returns. Time spent waiting for it does not count against the
+	 * pace, or a slow store would get the smallest claims.
+	 */
+	synchronized void waitedSince(long claimBegan) {
+		long now = System.nanoTime();
+		if (runners == 0) {
+			pace.skip(Math.min(now - claimBegan, now - driedUpAt));
+		}
 	}
 
 	/**
@@ -207,6 +220,7 @@ final class Lane {
 		List<ClaimedJob> jobs = handBackStale(now) ? takeRun() : List.of();
 		if (jobs.isEmpty()) {
 			runners--;
+			driedUpAt = now;
 		}
 		else {
 			runs++;

@@ -15,6 +15,8 @@ final class Pace {
 
 	private int total;
 
+	private long skipped;
+
 	Pace(long now) {
 		this.currentSlice = Math.floorDiv(now, SLICE_NANOS);
 	}
@@ -31,13 +33,18 @@ final class Pace {
 		}
 	}
 
+	/** Leaves out the time that has just passed, in which the lane had nothing to run. */
+	void skip(long nanos) {
+		skipped += nanos;
+	}
+
 	int recent(long now) {
 		advance(now);
 		return total;
 	}
 
 	private void advance(long now) {
-		long slice = Math.floorDiv(now, SLICE_NANOS);
+		long slice = Math.floorDiv(now - skipped, SLICE_NANOS);
 		for (long next = Math.max(currentSlice, slice - SLICES) + 1; next <= slice; next++) {
 			total -= finished[Math.floorMod(next, SLICES)];
 			finished[Math.floorMod(next, SLICES)] = 0;

@@ -23,6 +23,9 @@ final class Surveyor {
 	 */
 	private static final long RECOVERY_GRACE = TimeUnit.SECONDS.toNanos(2);
 
+	/** A survey that takes this long must leave most of the time to claims. */
+	private static final long SLOW = TimeUnit.MILLISECONDS.toNanos(200);
+
 	private final JobFeed feed;
 
 	private final Hints hints;
@@ -59,6 +62,7 @@ final class Surveyor {
 			judgeLeasesFrom = System.nanoTime() + RECOVERY_GRACE;
 		}
 		long grace = judgeLeasesFrom - System.nanoTime();
+		long began = System.nanoTime();
 		hints.surveyBegins();
 		unfinished = true;
 		Map<String, Outlook> outlooks = feed.survey(grace <= 0);
@@ -72,7 +76,7 @@ final class Surveyor {
 			}
 		}
 		long now = System.nanoTime();
-		allowedAt = now + GAP;
+		allowedAt = now + ((now - began > SLOW) ? Math.min(3 * (now - began), 15 * SLOW) : GAP);
 		dueAt = now + next;
 	}
 

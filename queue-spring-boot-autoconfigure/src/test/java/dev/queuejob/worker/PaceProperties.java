@@ -3,6 +3,7 @@ package dev.queuejob.worker;
 import java.util.ArrayList;
 import java.util.List;
 
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -28,6 +29,15 @@ class PaceProperties {
 			assertThat(pace.recent(now)).isBetween(since(finished, now - 40 * MILLISECOND),
 					since(finished, now - 50 * MILLISECOND));
 		}
+	}
+
+	@Example
+	void aSlowClaimDoesNotUndoThePace() {
+		Pace pace = new Pace(0);
+		pace.record(100, 0, MILLISECOND);
+		pace.skip(400 * MILLISECOND);
+		assertThat(pace.recent(410 * MILLISECOND)).isEqualTo(100);
+		assertThat(pace.recent(460 * MILLISECOND)).isZero();
 	}
 
 	private static int since(List<Long> times, long from) {

@@ -23,6 +23,8 @@ final class Trail {
 
 	private long startedFromTopAt;
 
+	private long bookmarkLife = BOOKMARK_LIFE;
+
 	private long bytesPerJob = 1;
 
 	/**
@@ -44,7 +46,7 @@ final class Trail {
 	 * at every claim.
 	 */
 	synchronized Parameters describe(Parameters parameters) {
-		if (bookmark == null || System.nanoTime() - startedFromTopAt > BOOKMARK_LIFE) {
+		if (bookmark == null || System.nanoTime() - startedFromTopAt > bookmarkLife) {
 			bookmark = null;
 			startedFromTopAt = System.nanoTime();
 		}
@@ -62,6 +64,11 @@ final class Trail {
 	synchronized boolean mayHaveSkipped(List<Delivery> deliveries, int maxJobs) {
 		bytesPerJob = 1
 				+ (long) deliveries.stream().mapToInt((delivery) -> delivery.payload().length).average().orElse(0);
+		if (bookmark == null) {
+			// Under an old snapshot the top gets costly, and must not take up all the
+			// time.
+			bookmarkLife = Math.max(BOOKMARK_LIFE, 4 * (System.nanoTime() - startedFromTopAt));
+		}
 		boolean full = deliveries.size() == maxJobs;
 		boolean skipped = bookmark != null && !full;
 		bookmark = (full && maxJobs >= BOOKMARK_FROM_JOBS) ? deliveries.get(maxJobs - 1) : null;

@@ -73,3 +73,6 @@ show variables like 'innodb_snapshot_isolation'
 -- With MariaDB's default since 11.6, locking a job that a worker has changed since the
 -- snapshot would roll the application's whole transaction back.
 set statement innodb_snapshot_isolation = off for
+
+-- name: from-bookmark
+and (sort_rank > :fromRank or (sort_rank = :fromRank and sort_at >= :fromAt))
