@@ -49,7 +49,7 @@ class RabbitFaultTests {
 	class Server extends ServerFaultsContract<RabbitProcess> {
 
 		Server() {
-			super(RabbitProcess::new);
+			super(() -> new RabbitProcess().repeatingMovesSoon());
 		}
 
 	}

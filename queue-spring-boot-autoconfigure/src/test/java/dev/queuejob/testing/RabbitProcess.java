@@ -68,6 +68,21 @@ public final class RabbitProcess implements ServerProcess {
 		Runtime.getRuntime().addShutdownHook(reaper);
 	}
 
+	/**
+	 * A move between delay levels that a restart has cut off is repeated after three
+	 * minutes. This makes the next start shorten that to three seconds.
+	 */
+	public RabbitProcess repeatingMovesSoon() {
+		try {
+			Files.writeString(directory.resolve("advanced.config"),
+					"[{rabbit, [{dead_letter_worker_publisher_confirm_timeout, 3000}]}].");
+			return this;
+		}
+		catch (IOException ex) {
+			throw new UncheckedIOException(ex);
+		}
+	}
+
 	private static Optional<Path> find(String program) {
 		return Stream.of((PACKAGED + File.pathSeparator + System.getenv("PATH")).split(File.pathSeparator, -1))
 			.map((directory) -> Path.of(directory, program))

@@ -55,7 +55,7 @@ class BrokerFailureTests extends BackendTest {
 
 	@BeforeAll
 	static void prepareTheBroker() {
-		broker = new RabbitProcess("max_message_size = 600000");
+		broker = new RabbitProcess("max_message_size = 600000").repeatingMovesSoon();
 	}
 
 	@BeforeEach
