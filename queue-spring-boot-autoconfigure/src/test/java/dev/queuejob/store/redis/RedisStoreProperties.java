@@ -18,14 +18,19 @@ import dev.queuejob.store.Settlement;
 import dev.queuejob.testing.RedisBackend;
 import dev.queuejob.testing.TestBackend;
 import dev.queuejob.testing.TestNode;
+import dev.queuejob.testing.TestServer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeContainer;
 import net.jqwik.api.lifecycle.BeforeTry;
+import net.jqwik.api.lifecycle.LifecycleContext;
+import net.jqwik.api.lifecycle.SkipExecutionHook;
+import org.opentest4j.TestAbortedException;
 
 import org.springframework.data.redis.core.StringRedisTemplate;
 
@@ -34,6 +39,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 /**
  * Whatever is done to a queue, no job is stranded, no line is jumped and nothing leaks.
  */
+@AddLifecycleHook(RedisStoreProperties.NeedsRedis.class)
 class RedisStoreProperties {
 
 	private static final List<Outcome> OUTCOMES = List.of(Outcome.DONE, Outcome.HAND_BACK,
@@ -130,6 +136,22 @@ class RedisStoreProperties {
 	private enum Step {
 
 		ORDERED, KEYED, PLAIN, CLAIM, SETTLE, CANCEL, REPRIORITIZE, REVIVE, TRIM
+
+	}
+
+	/** jqwik takes a failed assumption during set-up for an error. */
+	static class NeedsRedis implements SkipExecutionHook {
+
+		@Override
+		public SkipResult shouldBeSkipped(LifecycleContext context) {
+			try {
+				TestServer.REDIS.address();
+				return SkipResult.doNotSkip();
+			}
+			catch (TestAbortedException ex) {
+				return SkipResult.skip(ex.getMessage());
+			}
+		}
 
 	}
 
