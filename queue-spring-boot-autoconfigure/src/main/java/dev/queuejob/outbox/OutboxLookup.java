@@ -85,7 +85,12 @@ final class OutboxLookup implements JobLookup {
 					|| target.find(queue, id).isPresent());
 		}
 		CancelResult there = target.cancel(queue, id);
-		return (there != CancelResult.NOT_FOUND) ? there : here;
+		if (there != CancelResult.NOT_FOUND) {
+			return there;
+		}
+		boolean relayGaveUp = here == CancelResult.STOP_REQUESTED
+				&& table.find(outboxQueue, id).filter((row) -> row.state() == JobState.CANCELLED).isPresent();
+		return relayGaveUp ? CancelResult.CANCELLED : here;
 	}
 
 	@Override
