@@ -44,6 +44,11 @@ public final class QueueAutoConfiguration {
 	}
 
 	@Bean
+	static WatchedCommits queueWatchedCommits() {
+		return new WatchedCommits();
+	}
+
+	@Bean
 	Settings queueSettings(Environment environment) {
 		return new Settings(environment);
 	}

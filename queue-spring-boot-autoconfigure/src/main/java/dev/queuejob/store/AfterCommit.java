@@ -27,7 +27,7 @@ public final class AfterCommit implements TransactionSynchronization {
 	 */
 	public static boolean isPossible() {
 		return TransactionSynchronizationManager.isActualTransactionActive()
-				&& TransactionSynchronizationManager.isSynchronizationActive();
+				&& TransactionSynchronizationManager.isSynchronizationActive() && !CommitWatch.hasSeenCommit();
 	}
 
 	/**

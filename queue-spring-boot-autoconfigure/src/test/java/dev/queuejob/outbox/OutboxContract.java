@@ -11,6 +11,7 @@ import dev.queuejob.JobQueue;
 import dev.queuejob.JobQueues;
 import dev.queuejob.testing.BackendTest;
 import dev.queuejob.testing.BackendWithDatabase;
+import dev.queuejob.testing.Commits;
 import dev.queuejob.testing.LoopbackProxy;
 import dev.queuejob.testing.Script;
 import dev.queuejob.testing.SqlBackend;
@@ -25,9 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.context.event.EventListener;
+import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.support.TransactionSynchronization;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 
 import static org.assertj.core.api.Assertions.assertThat;
@@ -76,14 +76,7 @@ abstract class OutboxContract extends BackendTest {
 			Object savepoint = status.createSavepoint();
 			queue.enqueue("undone");
 			status.rollbackToSavepoint(savepoint);
-			TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-
-				@Override
-				public void afterCommit() {
-					queue.enqueue("callback");
-				}
-
-			});
+			Commits.thenRun(() -> queue.enqueue("callback"));
 			await().during(Duration.ofMillis(300)).until(ran::isEmpty);
 		});
 		TransactionTemplate readOnly = transactions(node);
@@ -91,6 +84,19 @@ abstract class OutboxContract extends BackendTest {
 		readOnly.executeWithoutResult((status) -> queue.enqueue("read-only"));
 		await().during(Duration.ofMillis(300))
 			.untilAsserted(() -> assertThat(ran).containsExactlyInAnyOrder("committed", "callback", "read-only"));
+	}
+
+	@ParameterizedTest(name = "outbox: {0}")
+	@ValueSource(booleans = { true, false })
+	void anEnqueueThatFailsInAnAfterCommitCallbackThrows(boolean outbox) throws IOException {
+		LoopbackProxy proxy = proxy();
+		proxy.cut();
+		TestNode node = node(proxy.reroute(backend()))
+			.properties("queue.outbox.enabled=" + outbox, "spring.data.redis.timeout=200ms")
+			.start();
+		assertThatThrownBy(() -> transactions(node)
+			.executeWithoutResult((status) -> Commits.thenRun(() -> node.queue(name).enqueue("late"))))
+			.isInstanceOf(DataAccessException.class);
 	}
 
 	@Test
@@ -144,14 +150,7 @@ abstract class OutboxContract extends BackendTest {
 		@EventListener(ContextRefreshedEvent.class)
 		void commitAndDie() {
 			new TransactionTemplate(transactions).executeWithoutResult((status) -> {
-				TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-
-					@Override
-					public void afterCommit() {
-						Runtime.getRuntime().halt(1);
-					}
-
-				});
+				Commits.thenRun(() -> Runtime.getRuntime().halt(1));
 				queues.get(name, String.class).enqueueAll(numbers(100));
 			});
 		}

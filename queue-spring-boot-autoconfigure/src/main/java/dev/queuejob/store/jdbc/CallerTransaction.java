@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 
 import dev.queuejob.store.AfterCommit;
+import dev.queuejob.store.CommitWatch;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -54,9 +55,9 @@ final class CallerTransaction {
 	}
 
 	/**
-	 * Inside an {@code afterCommit} callback the transaction still looks open, but nobody
-	 * will commit it again. A callback registered there is the one that misses
-	 * {@code beforeCompletion}.
+	 * A transaction manager that is no bean has no {@link CommitWatch}. So inside an
+	 * {@code afterCommit} callback its transaction looks open, but nobody will commit it
+	 * again. A callback registered there is the one that misses {@code beforeCompletion}.
 	 */
 	private static final class LateWrite implements TransactionSynchronization {
 

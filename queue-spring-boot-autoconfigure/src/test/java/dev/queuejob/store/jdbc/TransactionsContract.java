@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import javax.sql.DataSource;
@@ -26,6 +27,7 @@ import dev.queuejob.store.Trimmable;
 import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Loop;
 import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.Commits;
 import dev.queuejob.testing.Script;
 import dev.queuejob.testing.SqlBackend;
 import dev.queuejob.testing.TestBackend;
@@ -49,6 +51,7 @@ import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -129,6 +132,36 @@ abstract class TransactionsContract extends BackendTest {
 			queue.enqueue("outside");
 			assertThat(ready(queue)).containsExactlyInAnyOrder("before", "after", "listener", "read-only", "outside");
 		}
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void anAfterCommitCallbackStoresAtOnceUnlessItStartsATransaction(boolean jpa) {
+		TestNode node = nodeWith(jpa).start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate separate = transactions(node);
+		separate.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+		Consumer<TransactionStatus> rollBack = (status) -> {
+			queue.enqueue("rolled back");
+			status.setRollbackOnly();
+		};
+		transactions(node).executeWithoutResult((status) -> Commits.thenRun(() -> {
+			separate.executeWithoutResult(rollBack);
+			separate.executeWithoutResult((inner) -> queue.enqueue("inner"));
+			queue.enqueue("late");
+			assertThat(CompletableFuture.supplyAsync(() -> ready(queue)).join()).containsExactly("inner", "late");
+		}));
+		transactions(node).executeWithoutResult(rollBack);
+		assertThat(ready(queue)).containsExactly("inner", "late");
+	}
+
+	@Test
+	void keepsAJobFromTheCallbackOfATransactionManagerThatIsNoBean() {
+		TestNode node = node("spring.datasource.hikari.auto-commit=false").start();
+		JobQueue<String> queue = node.queue(name);
+		new TransactionTemplate(new DataSourceTransactionManager(node.bean(DataSource.class)))
+			.executeWithoutResult((status) -> Commits.thenRun(() -> queue.enqueue("late")));
+		assertThat(ready(queue)).containsExactly("late");
 	}
 
 	@Test
