@@ -1,5 +1,6 @@
 package dev.queuejob.client;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +18,8 @@ import org.springframework.util.ConcurrentReferenceHashMap;
 
 /** The way into one store: in the caller's transaction, after it, or at once. */
 public final class Destination {
+
+	private static final Duration SLOW_WRITE = Duration.ofSeconds(1);
 
 	private final JobStore store;
 
@@ -90,7 +93,7 @@ public final class Destination {
 	 */
 	private GroupedWrites groupOf(NewJob job) {
 		return groupedWrites.computeIfAbsent((store instanceof TransactionalStore) ? "" : job.queue(),
-				(queue) -> new GroupedWrites(store));
+				(queue) -> new GroupedWrites(store, SLOW_WRITE));
 	}
 
 	/**

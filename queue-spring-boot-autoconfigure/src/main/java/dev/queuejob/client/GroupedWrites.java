@@ -1,12 +1,13 @@
 package dev.queuejob.client;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.stream.Stream;
 
 import dev.queuejob.store.Batches;
 import dev.queuejob.store.JobStore;
@@ -27,12 +28,19 @@ final class GroupedWrites {
 
 	private final JobStore store;
 
+	private final Duration slow;
+
 	private final Deque<Request> waiting = new ArrayDeque<>();
 
 	private boolean writing;
 
-	GroupedWrites(JobStore store) {
+	/**
+	 * Starts with no write in progress.
+	 * @param slow a write that fails after this long is taken to have met a timeout
+	 */
+	GroupedWrites(JobStore store, Duration slow) {
 		this.store = store;
+		this.slow = slow;
 	}
 
 	/** Returns once the job is stored. */
@@ -70,13 +78,18 @@ final class GroupedWrites {
 	 */
 	private Turn lead() {
 		List<Request> group = takeGroup();
+		long began = System.nanoTime();
 		Turn result = Turn.ALONE;
 		try {
 			store.enqueue(group.stream().map(Request::job).toList());
 			result = Turn.DONE;
 		}
 		catch (QueryTimeoutException | TransientDataAccessResourceException | DataAccessResourceFailureException ex) {
-			failAll(group, ex);
+			// The store is at fault and no job is, so trying alone would not help.
+			fail(group, ex);
+			if (System.nanoTime() - began >= slow.toNanos()) {
+				failWaiting(ex);
+			}
 			throw ex;
 		}
 		catch (RuntimeException ex) {
@@ -93,14 +106,14 @@ final class GroupedWrites {
 		return result;
 	}
 
-	/**
-	 * The store is at fault and no job is, so nobody who has waited through one timeout
-	 * is made to wait through another.
-	 */
-	private synchronized void failAll(List<Request> group, DataAccessException outage) {
-		Stream.concat(group.stream(), waiting.stream())
-			.forEach((request) -> request.turn().completeExceptionally(outage));
+	/** Nobody who has waited through one timeout is made to wait through another. */
+	private synchronized void failWaiting(DataAccessException outage) {
+		fail(waiting, outage);
 		waiting.clear();
+	}
+
+	private static void fail(Collection<Request> requests, DataAccessException outage) {
+		requests.forEach((request) -> request.turn().completeExceptionally(outage));
 	}
 
 	private synchronized List<Request> takeGroup() {

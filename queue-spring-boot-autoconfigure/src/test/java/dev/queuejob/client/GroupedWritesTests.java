@@ -1,6 +1,7 @@
 package dev.queuejob.client;
 
 import java.lang.reflect.Proxy;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -9,6 +10,7 @@ import java.util.stream.Stream;
 
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -22,12 +24,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
-/** What callers who share a write go through when it times out. */
+/** What callers who share a write go through when the store fails it. */
 class GroupedWritesTests {
 
 	private final CountDownLatch timeUp = new CountDownLatch(1);
 
 	private final AtomicInteger calls = new AtomicInteger();
+
+	private final NewJob job = NewJob.of("mail", new byte[1]);
+
+	private final List<Throwable> failures = new CopyOnWriteArrayList<>();
 
 	static Stream<DataAccessException> outages() {
 		return Stream.of(new QueryTimeoutException("No answer"),
@@ -38,17 +44,8 @@ class GroupedWritesTests {
 	@ParameterizedTest
 	@MethodSource("outages")
 	void oneTimeoutEndsEveryWaitAndTheNextCallerTriesAfresh(DataAccessException outage) {
-		GroupedWrites writes = new GroupedWrites(storeThatFailsOnce(outage));
-		NewJob job = NewJob.of("mail", new byte[1]);
-		List<Throwable> failures = new CopyOnWriteArrayList<>();
-		List<Thread> callers = Stream
-			.generate(() -> new Thread(() -> failures.add(catchThrowable(() -> writes.write(job)))))
-			.limit(4)
-			.toList();
-		for (Thread caller : callers) {
-			caller.start();
-			await().until(() -> caller.getState() == Thread.State.WAITING && calls.get() == 1);
-		}
+		GroupedWrites writes = new GroupedWrites(storeThatFailsOnce(outage), Duration.ZERO);
+		startFourCallers(writes);
 		timeUp.countDown();
 		await().until(() -> failures.size() == 4);
 		assertThat(failures)
@@ -57,6 +54,25 @@ class GroupedWritesTests {
 
 		writes.write(job);
 		assertThat(calls).hasValue(2);
+	}
+
+	@Test
+	void aBrokenConnectionFailsOnlyTheJobsThatWereOnIt() {
+		DataAccessException broken = new DataAccessResourceFailureException("Connection reset");
+		startFourCallers(new GroupedWrites(storeThatFailsOnce(broken), Duration.ofHours(1)));
+		timeUp.countDown();
+		await().until(() -> failures.size() == 4);
+		assertThat(failures).containsExactlyInAnyOrder(broken, null, null, null);
+		assertThat(calls).hasValue(2);
+	}
+
+	/** The first is left writing, and the others waiting for it. */
+	private void startFourCallers(GroupedWrites writes) {
+		for (int i = 0; i < 4; i++) {
+			Thread caller = new Thread(() -> failures.add(catchThrowable(() -> writes.write(job))));
+			caller.start();
+			await().until(() -> caller.getState() == Thread.State.WAITING && calls.get() == 1);
+		}
 	}
 
 	private JobStore storeThatFailsOnce(DataAccessException outage) {
