@@ -40,13 +40,11 @@ public final class Database implements AutoCloseable {
 
 	private final Statements statements;
 
-	private final String steadyPlans;
+	private final Frame steadyPlans;
 
-	private final String planByKey;
+	private final Frame planByKey;
 
-	private final String planAsBefore;
-
-	private final String latestRows;
+	private final Frame latestRows;
 
 	private final ReservedConnections reserved;
 
@@ -69,13 +67,12 @@ public final class Database implements AutoCloseable {
 		this.reserved = new ReservedConnections(this.dataSource);
 		this.dialect = reserved.use(Dialect::of);
 		this.statements = new Statements(dialect, tablePrefix, clock);
-		this.steadyPlans = statements.text("steady-plans");
-		this.planByKey = statements.text("plan-by-key");
-		this.planAsBefore = statements.text("plan-as-before");
+		this.steadyPlans = new Frame(statements.text("steady-plans"), "");
+		this.planByKey = new Frame(statements.text("plan-by-key"), statements.text("plan-as-before"));
 		boolean strictSnapshots = dialect == Dialect.MYSQL
 				&& onOwn((sql) -> sql.first("has-snapshot-isolation", sql.parameters(), (row, number) -> true))
 					.isPresent();
-		this.latestRows = strictSnapshots ? statements.text("latest-rows") + " " : "";
+		this.latestRows = strictSnapshots ? new Frame(statements.text("latest-rows") + " ", "") : Frame.NONE;
 		this.callerTransaction = new CallerTransaction(this.dataSource);
 		this.borrowing = new ReentrantLock(true);
 	}
@@ -88,7 +85,6 @@ public final class Database implements AutoCloseable {
 		this.statements = statements;
 		this.steadyPlans = shared.steadyPlans;
 		this.planByKey = shared.planByKey;
-		this.planAsBefore = shared.planAsBefore;
 		this.latestRows = shared.latestRows;
 		this.callerTransaction = shared.callerTransaction;
 		this.borrowing = shared.borrowing;
@@ -142,7 +138,7 @@ public final class Database implements AutoCloseable {
 	<T> T endTransactionWith(Function<SqlSession, T> work) {
 		Connection connection = callerTransaction.connection();
 		Assert.state(connection != null, "The transaction manager does not manage the data source that holds the jobs");
-		return work.apply(new SqlSession(connection, dialect, statements, planByKey, planAsBefore));
+		return work.apply(new SqlSession(connection, dialect, statements, planByKey));
 	}
 
 	/**
@@ -157,11 +153,11 @@ public final class Database implements AutoCloseable {
 			return work.apply(new SqlSession(joined, dialect, statements, latestRows));
 		}
 		if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
-			return onPooled("", work);
+			return onPooled(Frame.NONE, work);
 		}
 		Optional<OpenInView> request = JPA_PRESENT ? OpenInView.on(dataSource) : Optional.empty();
 		if (request.isPresent()) {
-			return request.get().use((connection) -> autoCommitting(connection, "", work));
+			return request.get().use((connection) -> autoCommitting(connection, Frame.NONE, work));
 		}
 		borrowing.lock();
 		try {
@@ -200,12 +196,12 @@ public final class Database implements AutoCloseable {
 	 * Drivers wait for ever by default, so one connection that has gone silent would hold
 	 * up every enqueue that is grouped behind it.
 	 */
-	private <T> T onPooled(String preamble, Function<SqlSession, T> work) {
+	private <T> T onPooled(Frame frame, Function<SqlSession, T> work) {
 		try (Connection connection = dataSource.getConnection()) {
 			int timeout = connection.getNetworkTimeout();
 			connection.setNetworkTimeout(Runnable::run, (timeout > 0) ? timeout : POOLED_NETWORK_TIMEOUT_MILLIS);
 			try {
-				return autoCommitting(connection, preamble, work);
+				return autoCommitting(connection, frame, work);
 			}
 			finally {
 				if (!connection.isClosed()) {
@@ -218,12 +214,11 @@ public final class Database implements AutoCloseable {
 		}
 	}
 
-	private <T> T autoCommitting(Connection connection, String preamble, Function<SqlSession, T> work)
-			throws SQLException {
+	private <T> T autoCommitting(Connection connection, Frame frame, Function<SqlSession, T> work) throws SQLException {
 		boolean autoCommit = connection.getAutoCommit();
 		connection.setAutoCommit(true);
 		try {
-			return work.apply(new SqlSession(connection, dialect, statements, preamble));
+			return work.apply(new SqlSession(connection, dialect, statements, frame));
 		}
 		finally {
 			if (!autoCommit && !connection.isClosed()) {
@@ -233,7 +228,7 @@ public final class Database implements AutoCloseable {
 	}
 
 	SqlSession session(Connection connection) {
-		return new SqlSession(connection, dialect, statements, "");
+		return new SqlSession(connection, dialect, statements, Frame.NONE);
 	}
 
 	@Override

@@ -35,26 +35,13 @@ public final class SqlSession {
 
 	private final Statements statements;
 
-	private final String preamble;
+	private final Frame frame;
 
-	private final String postamble;
-
-	/**
-	 * Creates a session.
-	 * @param preamble what is put before each statement: a clause, a query with its
-	 * semicolon, or nothing
-	 */
-	SqlSession(Connection connection, Dialect dialect, Statements statements, String preamble) {
-		this(connection, dialect, statements, preamble, "");
-	}
-
-	/** Creates a session that also puts a semicolon and a query after each statement. */
-	SqlSession(Connection connection, Dialect dialect, Statements statements, String preamble, String postamble) {
-		this.postamble = postamble;
+	SqlSession(Connection connection, Dialect dialect, Statements statements, Frame frame) {
 		this.connection = connection;
 		this.dialect = dialect;
 		this.statements = statements;
-		this.preamble = preamble;
+		this.frame = frame;
 	}
 
 	public Dialect dialect() {
@@ -66,7 +53,7 @@ public final class SqlSession {
 	}
 
 	public int update(String name, Parameters parameters) {
-		try (PreparedStatement statement = prepare(preamble, name, parameters)) {
+		try (PreparedStatement statement = prepare(frame, name, parameters)) {
 			execute(statement, name, parameters);
 			return statement.getUpdateCount();
 		}
@@ -93,7 +80,7 @@ public final class SqlSession {
 	}
 
 	public <T> T extract(String name, Parameters parameters, ResultSetExtractor<T> extractor) {
-		try (PreparedStatement statement = prepare(preamble, name, parameters)) {
+		try (PreparedStatement statement = prepare(frame, name, parameters)) {
 			execute(statement, name, parameters);
 			return extractor.extractData(statement.getResultSet());
 		}
@@ -110,21 +97,22 @@ public final class SqlSession {
 	 * Runs a statement once for each set of parameters, of which there is at least one.
 	 */
 	void batch(String name, List<Parameters> rows) {
-		batch("", name, rows);
+		batch(Frame.NONE, name, rows);
 	}
 
 	/**
 	 * Runs a batch that changes rows which may be newer than the transaction's snapshot.
-	 * It takes the preamble if that is a clause, since a batch cannot hold a query.
+	 * It takes the frame if that is a clause, since a batch cannot hold a query.
 	 */
 	public void updateEach(String name, List<Parameters> rows) {
-		batch(preamble.endsWith(";") ? "" : preamble, name, rows);
+		batch(frame.startsWithQuery() ? Frame.NONE : frame, name, rows);
 	}
 
-	private void batch(String prefix, String name, List<Parameters> rows) {
-		try (PreparedStatement statement = prepare(prefix, name, rows.get(0))) {
+	private void batch(Frame chosen, String name, List<Parameters> rows) {
+		NamedStatement named = statements.get(name);
+		try (PreparedStatement statement = prepare(chosen, name, rows.get(0))) {
 			for (Parameters row : rows) {
-				statements.get(name).bind(statement, row);
+				named.bind(statement, row);
 				statement.addBatch();
 			}
 			statement.executeBatch();
@@ -215,14 +203,14 @@ public final class SqlSession {
 		}
 	}
 
-	private PreparedStatement prepare(String prefix, String name, Parameters parameters) throws SQLException {
-		return connection.prepareStatement(prefix + statements.get(name).textFor(parameters) + postamble);
+	private PreparedStatement prepare(Frame chosen, String name, Parameters parameters) throws SQLException {
+		return connection.prepareStatement(chosen.around(statements.get(name).textFor(parameters)));
 	}
 
 	private void execute(PreparedStatement statement, String name, Parameters parameters) throws SQLException {
 		statements.get(name).bind(statement, parameters);
 		statement.execute();
-		if (preamble.endsWith(";")) {
+		if (frame.startsWithQuery()) {
 			statement.getMoreResults();
 		}
 	}
