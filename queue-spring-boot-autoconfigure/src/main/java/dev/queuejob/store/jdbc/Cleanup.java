@@ -31,7 +31,7 @@ final class Cleanup {
 		if (edge != null) {
 			deleteUpTo(RowState.SUCCEEDED, edge);
 			deleteUpTo(RowState.CANCELLED, edge);
-			inBatches(edge, HISTORY_BATCH, (sql, parameters) -> sql.update("delete-history", parameters));
+			deleteHistoryUpTo(edge);
 		}
 		if (database.dialect() == Dialect.POSTGRESQL) {
 			database.onOwn((sql) -> sql.update("delete-spent-claims", sql.parameters().queue(queue)));
@@ -57,6 +57,17 @@ final class Cleanup {
 					.with("maxAge", Micros.of(maxAge)),
 				(row, number) -> new Edge(row.getLong("sort_at"), row.getString("id"))))
 			.orElse(null);
+	}
+
+	/**
+	 * Finds the start once. Until a vacuum, the index begins with entries for all that
+	 * has been deleted before, which every batch would have to pass.
+	 */
+	private void deleteHistoryUpTo(Edge edge) {
+		database
+			.onOwn((sql) -> sql.first("history-start", sql.parameters().queue(queue), (row, number) -> row.getLong(1)))
+			.ifPresent((start) -> inBatches(edge, HISTORY_BATCH,
+					(sql, parameters) -> sql.update("delete-history", parameters.with("startAt", start))));
 	}
 
 	private long deleteUpTo(RowState state, Edge edge) {

@@ -1,12 +1,16 @@
 package dev.queuejob.store.jdbc;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 
 import dev.queuejob.store.Batches;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.store.StoredJson;
 import dev.queuejob.support.Micros;
+import org.jspecify.annotations.Nullable;
 
 /** Writes new jobs, and settles who holds their keys. */
 final class Inserts {
@@ -86,19 +90,31 @@ final class Inserts {
 			sql.batch("insert-job", jobs.stream().map(this::row).toList());
 			return;
 		}
-		sql.update("insert-jobs", sql.parameters()
-			.with("ids", jobs.stream().map(NewJob::id).toArray(String[]::new))
-			.with("queues", jobs.stream().map(NewJob::queue).toArray(String[]::new))
-			.with("states", jobs.stream().map(Inserts::state).toArray(String[]::new))
-			.with("priorities", jobs.stream().mapToInt(NewJob::priority).toArray())
-			.with("delays", jobs.stream().mapToLong((job) -> Micros.of(job.due().delay())).toArray())
-			.with("times",
-					jobs.stream()
-						.map((job) -> (job.due().time() != null) ? Micros.of(job.due().time()) : null)
-						.toArray(Long[]::new))
-			.with("payloads", jobs.stream().map(NewJob::payload).toArray(byte[][]::new))
-			.with("headers", jobs.stream().map((job) -> StoredJson.write(job.headers())).toArray(String[]::new))
-			.with("orderKeys", jobs.stream().map((job) -> Parameters.bytes(job.turnKey())).toArray(byte[][]::new)));
+		String queue = jobs.get(0).queue();
+		sql.update("insert-jobs",
+				sql.parameters()
+					.queue(queue)
+					.with("ids", jobs.stream().map(NewJob::id).toArray(String[]::new))
+					.with("payloads", jobs.stream().map(NewJob::payload).toArray(byte[][]::new))
+					.with("queues", column(jobs, NewJob::queue, queue, String[]::new))
+					.with("states", column(jobs, Inserts::state, RowState.READY.stored(), String[]::new))
+					.with("priorities", column(jobs, NewJob::priority, 0, Integer[]::new))
+					.with("delays", column(jobs, (job) -> Micros.of(job.due().delay()), 0L, Long[]::new))
+					.with("times",
+							column(jobs, (job) -> (job.due().time() != null) ? Micros.of(job.due().time()) : null, null,
+									Long[]::new))
+					.with("headers", column(jobs, (job) -> StoredJson.write(job.headers()), null, String[]::new))
+					.with("orderKeys", column(jobs, (job) -> Parameters.bytes(job.turnKey()), null, byte[][]::new)));
+	}
+
+	/**
+	 * Returns a value for each job, or none if all have the one that the statement
+	 * assumes.
+	 */
+	private static <T> @Nullable T[] column(List<NewJob> jobs, Function<NewJob, @Nullable T> valueOf,
+			@Nullable T assumed, IntFunction<T[]> array) {
+		return jobs.stream().allMatch((job) -> Objects.equals(valueOf.apply(job), assumed)) ? array.apply(0)
+				: jobs.stream().map(valueOf).toArray(array);
 	}
 
 	private Parameters row(NewJob job) {

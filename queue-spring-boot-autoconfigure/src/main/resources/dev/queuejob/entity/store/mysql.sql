@@ -10,7 +10,7 @@
 utc_timestamp(6)
 
 -- name: micros-of
-timestampdiff(microsecond, '1970-01-01 00:00:00',
+timestampdiff(microsecond, timestamp '1970-01-01 00:00:00',
 
 -- name: end-micros
 )

@@ -39,5 +39,8 @@ delete from queue_key where job_id ${in-ids}
 -- name: delete-jobs
 delete from queue_job where id ${in-ids}
 
+-- name: history-start
+select finished_at from ${history} order by queue, finished_at, id limit 1
+
 -- name: history-up-to-edge
-queue = :queue and finished_at <= :edgeAt and (finished_at < :edgeAt or id <= ${id})
+queue = :queue and finished_at between :startAt and :edgeAt and (finished_at < :edgeAt or id <= ${id})

@@ -1,7 +1,7 @@
 -- MySQL's and MariaDB's spelling of the shared fragments.
 
 -- name: now
-timestampdiff(microsecond, '1970-01-01 00:00:00', utc_timestamp(6))
+timestampdiff(microsecond, timestamp '1970-01-01 00:00:00', utc_timestamp(6))
 
 -- name: id
 :id

@@ -51,9 +51,10 @@ select set_config('queuejob.seqscan', current_setting('enable_seqscan'), true), 
 -- name: insert-jobs
 insert into queue_job
   (id, queue, state, priority, due_at, enqueued_at, payload, headers, order_key, turn_key, turn_at)
-select cast(id as uuid), queue, state, priority, coalesce(due_at, ${now} + delay), ${now}, payload, headers,
-  order_key, order_key, ${now}
--- In the select list the arrays are read in step. After "from", each would be copied first.
+select cast(id as uuid), coalesce(queue, :queue), coalesce(state, 'ready'), coalesce(priority, 0),
+  coalesce(due_at, ${now} + coalesce(delay, 0)), ${now}, payload, headers, order_key, order_key, ${now}
+-- In the select list the arrays are read in step, and an empty one gives nulls. After "from",
+-- each would be copied first.
 from (select unnest(:ids) as id, unnest(:queues) as queue, unnest(:states) as state, unnest(:priorities) as priority,
   unnest(:delays) as delay, unnest(:times) as due_at, unnest(:payloads) as payload, unnest(:headers) as headers,
   unnest(:orderKeys) as order_key) job
