@@ -1,7 +1,5 @@
 package dev.queuejob.entity.store;
 
-import java.time.Duration;
-
 import dev.queuejob.JobState;
 import dev.queuejob.entity.mapping.RowKey;
 import dev.queuejob.store.Outcome;
@@ -83,13 +81,9 @@ record JobRow(RowKey key, @Nullable JobState state, long dueAt, int attempt, int
 		if (requested == Request.STOP) {
 			return to(JobState.CANCELLED, now, attempt);
 		}
-		if (outcome instanceof Outcome.Retry retry) {
-			return to(JobState.SCHEDULED, now + Micros.of(retry.delay()), attempt);
-		}
-		Duration delay = ((Outcome.Release) outcome).delay();
-		int uncharged = Math.max(0, attempt - 1);
-		return delay.isZero() ? to(JobState.READY, dueAt, uncharged)
-				: to(JobState.SCHEDULED, now + Micros.of(delay), uncharged);
+		int spent = (outcome instanceof Outcome.Retry) ? attempt : Math.max(0, attempt - 1);
+		return outcome.equals(Outcome.HAND_BACK) ? to(JobState.READY, dueAt, spent)
+				: to(JobState.SCHEDULED, now + Micros.of(outcome.delay()), spent);
 	}
 
 	/** Returns a running row as it is left when its worker has vanished. */

@@ -143,14 +143,15 @@ record JobMessage(String queue, String id, byte[] payload, @Nullable Integer pri
 	/** Returns the copy that stands for the job after a run with this outcome. */
 	Publication after(Outcome outcome) {
 		Instant now = Instant.now();
-		if (outcome instanceof Outcome.Retry retry) {
-			return with(now.plus(retry.delay()), history.failed(retry.errors(), null)).whenDue();
+		if (outcome instanceof Outcome.Dead) {
+			return with(dueAt, history.failed(outcome.errors(), now)).publication(Place.DEAD, null);
 		}
-		if (outcome instanceof Outcome.Dead dead) {
-			return with(dueAt, history.failed(dead.errors(), now)).publication(Place.DEAD, null);
+		if (outcome.equals(Outcome.HAND_BACK)) {
+			return atOnce();
 		}
-		Duration delay = ((Outcome.Release) outcome).delay();
-		return delay.isZero() ? atOnce() : with(now.plus(delay), history).whenDue();
+		return with(now.plus(outcome.delay()),
+				(outcome instanceof Outcome.Retry) ? history.failed(outcome.errors(), null) : history)
+			.whenDue();
 	}
 
 	/** Returns the copy of a job that a worker has lost. */
@@ -169,7 +170,6 @@ record JobMessage(String queue, String id, byte[] payload, @Nullable Integer pri
 
 	private Publication publication(Place place, @Nullable Instant notBefore) {
 		Map<String, Object> all = new HashMap<>(headers);
-		all.put(StoredFormat.HEADER, StoredFormat.VERSION);
 		all.put(ENQUEUED_AT, Micros.of(enqueuedAt));
 		if (!dueAt.equals(enqueuedAt)) {
 			all.put(DUE_AT, Micros.of(dueAt));

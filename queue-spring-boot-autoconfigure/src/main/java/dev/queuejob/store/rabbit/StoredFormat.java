@@ -20,6 +20,9 @@ final class StoredFormat {
 	/** The format that this code reads and writes. There is no older one. */
 	static final int VERSION = 1;
 
+	/**
+	 * Absent, it means 1. So jobs leave it out, since each header costs the broker time.
+	 */
 	static final String HEADER = "queue-format";
 
 	private static final Pattern RECORDED = Pattern.compile("current is '[^']*\\.(\\d+)'");

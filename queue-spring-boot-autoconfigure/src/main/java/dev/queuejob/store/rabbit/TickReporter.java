@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 
 import dev.queuejob.store.Claim;
 import dev.queuejob.store.Delivery;
-import dev.queuejob.store.Outcome;
 import dev.queuejob.store.Outlook;
 import dev.queuejob.store.PushFeed;
 import dev.queuejob.store.Settlement;
@@ -75,11 +74,8 @@ final class TickReporter implements PushFeed {
 	}
 
 	private void report(Settlement settlement) {
-		if (settlement.outcome() instanceof Outcome.Retry retry) {
-			reportBusy(settlement.delivery(), retry.delay());
-		}
-		else if (settlement.outcome() instanceof Outcome.Release release) {
-			reportBusy(settlement.delivery(), release.delay());
+		if (settlement.outcome().waitsAgain()) {
+			reportBusy(settlement.delivery(), settlement.outcome().delay());
 		}
 		else {
 			timers.report(settlement.delivery(), null);

@@ -62,11 +62,12 @@ class RabbitFormatTests extends BackendTest {
 	}
 
 	@Test
-	void theFirstNodeRecordsItForTheNamespaceAndInEachJob() {
+	void theFirstNodeRecordsItForTheNamespaceAndAJobOfTheFirstFormatGoesWithout() {
 		producer("queue.namespace=" + name).enqueue("a");
 		assertThatThrownBy(() -> recordFormat(name, 2)).rootCause()
 			.hasMessageContaining("current is '" + name + "._format.1'");
-		assertThat(take(name + "." + name).getProps().getHeaders()).containsEntry("queue-format", 1);
+		assertThat(take(name + "." + name).getProps().getHeaders()).containsKey("queue-enqueued-at")
+			.doesNotContainKey("queue-format");
 	}
 
 	@Test
