@@ -55,18 +55,27 @@ final class FeatureScenarios {
 				scenarios.add(Scenario.named("features/" + server + "/calls")
 					.with("Queue", () -> new FeatureScenarios(sandboxes).calls()));
 			});
+		scenarios.add(Scenario.named("features/rabbitmq/runs")
+			.with("Queue", () -> new FeatureScenarios(RabbitSandbox::new).runsOnAnyBackend()));
+		scenarios.add(Scenario.named("features/rabbitmq/calls")
+			.with("Queue", () -> new FeatureScenarios(RabbitSandbox::new).callsOnAnyBackend()));
 		scenarios.add(Scenario.named("features/transactions")
 			.with("Queue", () -> new FeatureScenarios(SqlSandbox::postgresql).transactions()));
 		return scenarios;
 	}
 
-	private Map<String, Double> runs() {
+	private Map<String, Double> runsOnAnyBackend() {
 		measure("plain, jobs/s", (subject) -> Work.drain(subject, 100_000, 5 * JOBS).values().iterator().next());
 		measure("batches of 100, jobs/s", List.of(InBatches.class), (subject) -> drain(subject, 5 * JOBS));
 		measure("fallen due together, jobs/s",
 				(subject) -> drainEach(subject, (request, number) -> request.delay(Duration.ofMillis(1))));
 		measure("each failing once, jobs/s", List.of(FailingOnce.class), (subject) -> drain(subject, JOBS),
 				"queue.defaults.retry.backoff=1ms", "logging.level.dev.queuejob=error");
+		return figures;
+	}
+
+	private Map<String, Double> runs() {
+		runsOnAnyBackend();
 		measure("unique keys, jobs/s",
 				(subject) -> drainEach(subject, (request, number) -> request.uniqueKey("k" + number)));
 		measure("1,000 order keys, jobs/s",
@@ -89,12 +98,27 @@ final class FeatureScenarios {
 		return 100 * 4e9 / (double) (starts.get(4199) - starts.get(199));
 	}
 
-	private Map<String, Double> calls() {
+	private Map<String, Double> callsOnAnyBackend() {
 		measure("enqueue, calls/s", (subject) -> Work.callsPerSecond(1, () -> subject.enqueue(Payload.of(0))));
+		measure("enqueue with a delay, calls/s", (subject) -> Work.callsPerSecond(1,
+				() -> subject.queue().job(Payload.of(0)).delay(Duration.ofDays(1)).enqueue()));
+		withSubject(List.of(Dying.class), (subject) -> {
+			drain(subject, JOBS);
+			figures.put("first page of 10,000 dead letters, ms",
+					millis(() -> subject.queue().list(JobState.DEAD, 0, 100)));
+			figures.put("dead letters retried, jobs/s", onDeadLetters(subject, JobQueue::retryDead));
+			Work.drainOnce(subject, JOBS, (count) -> {
+			});
+			figures.put("dead letters purged, jobs/s", onDeadLetters(subject, JobQueue::purgeDead));
+		}, "logging.level.dev.queuejob=off");
+		return figures;
+	}
+
+	private Map<String, Double> calls() {
+		callsOnAnyBackend();
 		withSubject(List.of(Dying.class), (subject) -> {
 			JobQueue<Payload> queue = subject.queue();
 			List<String> ids = queue.enqueueAll(Payload.range(0, 10 * JOBS));
-			time("enqueue with a delay", (number) -> queue.job(Payload.of(0)).delay(Duration.ofDays(1)).enqueue());
 			time("enqueue with an order key",
 					(number) -> queue.job(Payload.of(0)).orderKey("k").delay(Duration.ofDays(1)).enqueue());
 			time("enqueue with a unique key",
@@ -108,15 +132,10 @@ final class FeatureScenarios {
 			figures.put("counts of 100,000, ms", millis(queue::counts));
 			time("cancel", (number) -> queue.cancel(ids.get(number)));
 		});
-		measure("dead letters retried, jobs/s", List.of(Dying.class),
-				(subject) -> onDeadLetters(subject, JobQueue::retryDead), "logging.level.dev.queuejob=off");
-		measure("dead letters purged, jobs/s", List.of(Dying.class),
-				(subject) -> onDeadLetters(subject, JobQueue::purgeDead), "logging.level.dev.queuejob=off");
 		return figures;
 	}
 
 	private static double onDeadLetters(QueueSubject subject, ToLongFunction<JobQueue<?>> action) {
-		drain(subject, JOBS);
 		long start = System.nanoTime();
 		Assert.state(action.applyAsLong(subject.queue()) == JOBS, "Not every job was a dead letter");
 		return Work.perSecond(JOBS, start);

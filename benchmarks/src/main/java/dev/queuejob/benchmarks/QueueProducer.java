@@ -14,12 +14,7 @@ public final class QueueProducer {
 	}
 
 	static void runAgainst(Sandbox sandbox) {
-		Processes.java(List.of(), QueueProducer.class,
-				sandbox.properties()
-					.entrySet()
-					.stream()
-					.map((entry) -> entry.getKey() + "=" + entry.getValue())
-					.toArray(String[]::new));
+		Processes.java(List.of(), QueueProducer.class, sandbox.assignments().toArray(String[]::new));
 	}
 
 	public static void main(String[] properties) {

@@ -26,6 +26,10 @@ class QueueSubject implements Subject {
 
 	static final String QUEUE = "bench";
 
+	static final String EXCLUDE = "spring.autoconfigure.exclude";
+
+	static final String HIBERNATE = "org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration";
+
 	private final Sandbox sandbox;
 
 	private final ConfigurableApplicationContext context;
@@ -55,7 +59,7 @@ class QueueSubject implements Subject {
 			.web(WebApplicationType.NONE)
 			.bannerMode(Banner.Mode.OFF)
 			.properties("queue.defaults.concurrency=" + WORKERS, "spring.data.jpa.repositories.enabled=false",
-					"spring.autoconfigure.exclude=org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration")
+					EXCLUDE + "=" + HIBERNATE)
 			.properties(new HashMap<String, Object>(connection))
 			.properties(properties)
 			.run();
@@ -97,6 +101,10 @@ class QueueSubject implements Subject {
 
 	@Override
 	public boolean hasUnfinished() {
+		if (sandbox instanceof RabbitSandbox) {
+			// The broker cannot list jobs, and tells no contender about running ones.
+			return queue.counts().getOrDefault(JobState.READY, 0L) > 0;
+		}
 		return Stream.of(JobState.RUNNING, JobState.READY).anyMatch((state) -> !queue.list(state, 0, 1).isEmpty());
 	}
 

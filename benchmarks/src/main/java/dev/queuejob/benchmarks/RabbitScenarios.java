@@ -2,8 +2,6 @@ package dev.queuejob.benchmarks;
 
 import java.util.List;
 
-import dev.queuejob.JobState;
-
 /** Queue beside plain Spring AMQP on a quorum queue. */
 final class RabbitScenarios {
 
@@ -24,22 +22,9 @@ final class RabbitScenarios {
 	private static Scenario drain(int prefetch, int warmUpJobs, int jobs) {
 		Scenario.Measurement<Subject> drain = (subject) -> Work.drain(subject, warmUpJobs, jobs);
 		return Scenario.named("rabbitmq/drain-prefetch-" + prefetch)
-			.with(QUEUE, RabbitSandbox::new, (sandbox) -> new QueueOnRabbit(sandbox, prefetch), drain)
+			.with(QUEUE, RabbitSandbox::new,
+					(sandbox) -> new QueueSubject(sandbox, "queue.rabbitmq.prefetch=" + prefetch), drain)
 			.with(SPRING_AMQP, RabbitSandbox::new, (sandbox) -> new SpringAmqpSubject(sandbox, prefetch), drain);
-	}
-
-	/** The broker cannot list jobs, and tells neither contender about running ones. */
-	private static final class QueueOnRabbit extends QueueSubject {
-
-		QueueOnRabbit(RabbitSandbox sandbox, int prefetch) {
-			super(sandbox, "queue.rabbitmq.prefetch=" + prefetch);
-		}
-
-		@Override
-		public boolean hasUnfinished() {
-			return queue().counts().getOrDefault(JobState.READY, 0L) > 0;
-		}
-
 	}
 
 }

@@ -43,10 +43,8 @@ final class SlowLink implements AutoCloseable {
 	 * link.
 	 */
 	String[] reroute(Sandbox sandbox) {
-		return sandbox.properties()
-			.entrySet()
-			.stream()
-			.map((property) -> property.toString().replace(":" + port, ":" + listener.getLocalPort()))
+		return sandbox.assignments()
+			.map((property) -> property.replace(":" + port, ":" + listener.getLocalPort()))
 			.toArray(String[]::new);
 	}
 
