@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** Writes new jobs, and settles who holds their keys. */
 final class Inserts {
 
+	/**
+	 * One statement needs no transaction around it, which saves three round trips. With
+	 * more rows than this, parsing it costs MariaDB more than a batch.
+	 */
+	private static final int ROWS_IN_ONE_STATEMENT = 50;
+
 	private final SqlSession sql;
 
 	private final JobLock lock;
@@ -35,6 +41,9 @@ final class Inserts {
 		}
 		else if (batches.size() == 1 && sql.dialect() == Dialect.POSTGRESQL) {
 			insertMany(jobs);
+		}
+		else if (batches.size() == 1 && jobs.size() <= ROWS_IN_ONE_STATEMENT) {
+			sql.insertRows("into-job", "job-values", jobs.stream().map(this::row).toList());
 		}
 		else {
 			sql.atomically(() -> {

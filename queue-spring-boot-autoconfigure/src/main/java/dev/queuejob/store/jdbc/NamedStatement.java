@@ -39,8 +39,9 @@ final class NamedStatement {
 				: textWithoutLists;
 	}
 
-	void bind(PreparedStatement statement, Parameters parameters) throws SQLException {
-		int index = 1;
+	/** Sets the placeholders from one position on, and returns the next position. */
+	int bind(PreparedStatement statement, int first, Parameters parameters) throws SQLException {
+		int index = first;
 		for (String name : names) {
 			Object value = parameters.getValue(name);
 			if (parameters.hasList() && value instanceof Collection<?> items) {
@@ -52,6 +53,7 @@ final class NamedStatement {
 				set(statement, index++, value);
 			}
 		}
+		return index;
 	}
 
 	/** MariaDB's driver tries some twenty types in turn for each {@code setObject}. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataAccessException;
@@ -62,6 +63,23 @@ public final class SqlSession {
 		}
 	}
 
+	/** Runs one insert, in which a list of values is repeated for each row. */
+	void insertRows(String into, String values, List<Parameters> rows) {
+		NamedStatement each = statements.get(values);
+		String text = statements.get(into).textFor(parameters())
+				+ rows.stream().map(each::textFor).collect(Collectors.joining(", ", " ", ""));
+		try (PreparedStatement statement = connection.prepareStatement(text)) {
+			int index = 1;
+			for (Parameters row : rows) {
+				index = each.bind(statement, index, row);
+			}
+			statement.execute();
+		}
+		catch (SQLException ex) {
+			throw translate(into, ex);
+		}
+	}
+
 	/** Runs an insert that ends in <code>${unless-present}</code>. */
 	void insertUnlessPresent(String name, Parameters parameters) {
 		try {
@@ -112,7 +130,7 @@ public final class SqlSession {
 		NamedStatement named = statements.get(name);
 		try (PreparedStatement statement = prepare(chosen, name, rows.get(0))) {
 			for (Parameters row : rows) {
-				named.bind(statement, row);
+				named.bind(statement, 1, row);
 				statement.addBatch();
 			}
 			statement.executeBatch();
@@ -208,7 +226,7 @@ public final class SqlSession {
 	}
 
 	private void execute(PreparedStatement statement, String name, Parameters parameters) throws SQLException {
-		statements.get(name).bind(statement, parameters);
+		statements.get(name).bind(statement, 1, parameters);
 		statement.execute();
 		if (frame.startsWithQuery()) {
 			statement.getMoreResults();

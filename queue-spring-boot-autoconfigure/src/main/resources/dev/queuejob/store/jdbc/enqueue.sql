@@ -4,10 +4,15 @@
 coalesce(:time, ${now} + :delay)
 
 -- name: insert-job
+${into-job} ${job-values}
+
+-- name: into-job
 insert into queue_job
   (id, queue, state, priority, due_at, enqueued_at, payload, headers, job_key, order_key, turn_key, turn_at)
 values
-  (${id}, :queue, :state, :priority, ${due}, ${now}, :payload, :headers, :key, :orderKey, :orderKey, ${now})
+
+-- name: job-values
+(${id}, :queue, :state, :priority, ${due}, ${now}, :payload, :headers, :key, :orderKey, :orderKey, ${now})
 
 -- name: offer-key
 insert into queue_key (queue, job_key, job_id) values (:queue, :key, ${id}) ${unless-present}
