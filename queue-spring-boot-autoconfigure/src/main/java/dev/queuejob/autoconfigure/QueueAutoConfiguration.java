@@ -44,8 +44,8 @@ public final class QueueAutoConfiguration {
 	}
 
 	@Bean
-	static WatchedCommits queueWatchedCommits() {
-		return new WatchedCommits();
+	static WatchedTransactions queueWatchedTransactions() {
+		return new WatchedTransactions();
 	}
 
 	@Bean

@@ -70,7 +70,7 @@ public final class Destination {
 			return outbox.enqueue(jobs);
 		}
 		if (AfterCommit.isPossible()) {
-			AfterCommit.run(() -> writeNow(jobs));
+			AfterCommit.write(() -> writeNow(jobs));
 			return jobs.stream().map(NewJob::id).toList();
 		}
 		return writeNow(jobs);

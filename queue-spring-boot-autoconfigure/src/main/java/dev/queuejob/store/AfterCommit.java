@@ -27,7 +27,7 @@ public final class AfterCommit implements TransactionSynchronization {
 	 */
 	public static boolean isPossible() {
 		return TransactionSynchronizationManager.isActualTransactionActive()
-				&& TransactionSynchronizationManager.isSynchronizationActive() && !CommitWatch.hasSeenCommit();
+				&& TransactionSynchronizationManager.isSynchronizationActive();
 	}
 
 	/**
@@ -36,6 +36,23 @@ public final class AfterCommit implements TransactionSynchronization {
 	 */
 	public static void run(Runnable action) {
 		TransactionSynchronizationManager.registerSynchronization(new AfterCommit(action));
+	}
+
+	/**
+	 * Like {@link #run}, for a write whose failure must reach the caller. Inside an
+	 * {@code afterCommit} callback it is made at once, behind those that were put off.
+	 */
+	public static void write(Runnable action) {
+		if (!TransactionWatch.isAfterCommit()) {
+			run(action);
+			return;
+		}
+		for (TransactionSynchronization earlier : TransactionSynchronizationManager.getSynchronizations()) {
+			if (earlier instanceof AfterCommit) {
+				earlier.afterCommit();
+			}
+		}
+		action.run();
 	}
 
 	@Override

@@ -20,11 +20,6 @@ public sealed interface Outcome {
 	/** Returns how long the job waits for its next run, if it has one. */
 	Duration delay();
 
-	/** Returns whether the job has another run ahead of it. */
-	default boolean waitsAgain() {
-		return this instanceof Retry || this instanceof Release;
-	}
-
 	/** The job succeeded, which spends the attempt. */
 	record Done() implements Outcome {
 

@@ -131,7 +131,7 @@ public final class TimerRegistry implements JobTimers {
 		}
 		boolean joins = host instanceof TransactionalStore transactional && transactional.joinsCurrentTransaction();
 		boolean found = (joins ? change : forecast).make();
-		AfterCommit.run(() -> {
+		AfterCommit.write(() -> {
 			if (!joins) {
 				change.make();
 			}

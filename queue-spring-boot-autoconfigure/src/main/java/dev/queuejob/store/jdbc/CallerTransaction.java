@@ -2,11 +2,13 @@ package dev.queuejob.store.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Optional;
 
 import javax.sql.DataSource;
 
 import dev.queuejob.store.AfterCommit;
-import dev.queuejob.store.CommitWatch;
+import dev.queuejob.store.TransactionWatch;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.jdbc.datasource.ConnectionHolder;
@@ -48,16 +50,38 @@ final class CallerTransaction {
 	}
 
 	/**
-	 * Makes sure that a write on this connection is committed even if it came too late.
+	 * Makes sure that a write on its connection is committed even if it came too late. A
+	 * callback, or a {@code @Transactional} method that a listener calls, joins a
+	 * transaction that nobody will commit again.
 	 */
-	static void coverLateWrite(Connection connection) {
-		TransactionSynchronizationManager.registerSynchronization(new LateWrite(connection));
+	void coverLateWrite(Connection connection) {
+		Optional<Boolean> ended = TransactionWatch
+			.hasEnded(Objects.requireNonNull(TransactionSynchronizationManager.getResource(dataSource)));
+		if (ended.isEmpty()) {
+			TransactionSynchronizationManager.registerSynchronization(new LateWrite(connection));
+		}
+		else if (ended.get() && TransactionWatch.isAfterCommit()) {
+			commit(connection);
+		}
+		else if (ended.get()) {
+			AfterCommit.run(() -> commit(connection));
+		}
+	}
+
+	private static void commit(Connection connection) {
+		try {
+			if (!connection.getAutoCommit()) {
+				connection.commit();
+			}
+		}
+		catch (SQLException ex) {
+			throw SqlSession.translate("commit a job that was enqueued after its transaction", ex);
+		}
 	}
 
 	/**
-	 * A transaction manager that is no bean has no {@link CommitWatch}. So inside an
-	 * {@code afterCommit} callback its transaction looks open, but nobody will commit it
-	 * again. A callback registered there is the one that misses {@code beforeCompletion}.
+	 * For a transaction that is not watched. A callback that is registered after the
+	 * commit is the one that misses {@code beforeCompletion}.
 	 */
 	private static final class LateWrite implements TransactionSynchronization {
 
@@ -81,13 +105,8 @@ final class CallerTransaction {
 
 		@Override
 		public void afterCompletion(int status) {
-			try {
-				if (late && status == STATUS_COMMITTED && !connection.getAutoCommit()) {
-					connection.commit();
-				}
-			}
-			catch (SQLException ex) {
-				throw SqlSession.translate("commit a job that was enqueued after its transaction", ex);
+			if (late && status == STATUS_COMMITTED) {
+				commit(connection);
 			}
 		}
 

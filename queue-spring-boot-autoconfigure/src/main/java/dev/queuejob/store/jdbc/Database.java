@@ -149,8 +149,9 @@ public final class Database implements AutoCloseable {
 	public <T> T write(Function<SqlSession, T> work) {
 		Connection joined = callerTransaction.connection();
 		if (joined != null) {
-			CallerTransaction.coverLateWrite(joined);
-			return work.apply(new SqlSession(joined, dialect, statements, latestRows));
+			T result = work.apply(new SqlSession(joined, dialect, statements, latestRows));
+			callerTransaction.coverLateWrite(joined);
+			return result;
 		}
 		if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
 			return onPooled(Frame.NONE, work);

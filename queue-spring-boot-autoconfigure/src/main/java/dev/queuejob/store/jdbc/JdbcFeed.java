@@ -79,7 +79,7 @@ final class JdbcFeed implements JobFeed {
 			Settlement settlement = settlements.get(i);
 			String queue = settlement.delivery().queue();
 			Outcome outcome = settlement.outcome();
-			if (outcome.waitsAgain()) {
+			if (outcome instanceof Outcome.Retry || outcome instanceof Outcome.Release) {
 				news.add(new Signal(queue, outcome.equals(Outcome.HAND_BACK)));
 			}
 			if (answers.get(i) != Settled.LOCKED) {

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 
 import dev.queuejob.store.Claim;
 import dev.queuejob.store.Delivery;
+import dev.queuejob.store.Outcome;
 import dev.queuejob.store.Outlook;
 import dev.queuejob.store.PushFeed;
 import dev.queuejob.store.Settlement;
@@ -74,8 +75,9 @@ final class TickReporter implements PushFeed {
 	}
 
 	private void report(Settlement settlement) {
-		if (settlement.outcome().waitsAgain()) {
-			reportBusy(settlement.delivery(), settlement.outcome().delay());
+		Outcome outcome = settlement.outcome();
+		if (outcome instanceof Outcome.Retry || outcome instanceof Outcome.Release) {
+			reportBusy(settlement.delivery(), outcome.delay());
 		}
 		else {
 			timers.report(settlement.delivery(), null);

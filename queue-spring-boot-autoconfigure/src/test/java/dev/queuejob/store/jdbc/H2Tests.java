@@ -59,6 +59,15 @@ class H2Tests {
 	}
 
 	@Nested
+	class Callbacks extends CallbacksContract {
+
+		Callbacks() {
+			super(SqlBackend::h2);
+		}
+
+	}
+
+	@Nested
 	class Transactions extends TransactionsContract {
 
 		Transactions() {

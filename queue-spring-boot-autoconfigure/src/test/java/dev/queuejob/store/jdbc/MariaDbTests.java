@@ -71,6 +71,15 @@ class MariaDbTests {
 	}
 
 	@Nested
+	class Callbacks extends CallbacksContract {
+
+		Callbacks() {
+			super(SqlBackend::mariadb);
+		}
+
+	}
+
+	@Nested
 	class Transactions extends TransactionsContract {
 
 		Transactions() {

@@ -83,6 +83,15 @@ class PgBouncerTests {
 	}
 
 	@Nested
+	class Callbacks extends CallbacksContract {
+
+		Callbacks() {
+			super(SqlBackend::pgBouncer);
+		}
+
+	}
+
+	@Nested
 	class Transactions extends TransactionsContract {
 
 		Transactions() {

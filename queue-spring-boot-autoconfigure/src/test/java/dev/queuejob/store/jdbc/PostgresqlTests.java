@@ -71,6 +71,15 @@ class PostgresqlTests {
 	}
 
 	@Nested
+	class Callbacks extends CallbacksContract {
+
+		Callbacks() {
+			super(SqlBackend::postgresql);
+		}
+
+	}
+
+	@Nested
 	class Transactions extends TransactionsContract {
 
 		Transactions() {

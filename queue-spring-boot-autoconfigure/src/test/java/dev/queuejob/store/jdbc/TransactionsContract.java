@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 import javax.sql.DataSource;
@@ -27,10 +26,8 @@ import dev.queuejob.store.Trimmable;
 import dev.queuejob.support.JobIds;
 import dev.queuejob.support.Loop;
 import dev.queuejob.testing.BackendTest;
-import dev.queuejob.testing.Commits;
 import dev.queuejob.testing.Script;
 import dev.queuejob.testing.SqlBackend;
-import dev.queuejob.testing.TestBackend;
 import dev.queuejob.testing.TestNode;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
@@ -38,7 +35,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
@@ -51,9 +47,6 @@ import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.TransactionStatus;
-import org.springframework.transaction.event.TransactionalEventListener;
-import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
 import org.springframework.util.Assert;
@@ -68,11 +61,11 @@ abstract class TransactionsContract extends BackendTest {
 		super(backends);
 	}
 
-	private static TransactionTemplate transactions(TestNode node) {
+	static TransactionTemplate transactions(TestNode node) {
 		return new TransactionTemplate(node.bean(PlatformTransactionManager.class));
 	}
 
-	private static List<String> ready(JobQueue<String> queue) {
+	static List<String> ready(JobQueue<String> queue) {
 		return queue.list(JobState.READY, 0, 100).stream().map((job) -> job.payload().replace("\"", "")).toList();
 	}
 
@@ -100,68 +93,6 @@ abstract class TransactionsContract extends BackendTest {
 		awaitCount(queue, JobState.SUCCEEDED, 1);
 		assertThat(ran).containsExactly("committed");
 		assertThat(ready(queue)).isEmpty();
-	}
-
-	@ParameterizedTest(name = "jpa: {0}")
-	@ValueSource(booleans = { false, true })
-	void keepsJobsFromCallbacksAndReadOnlyTransactions(boolean jpa) {
-		for (String autoCommit : List.of("true", "false")) {
-			name = TestBackend.uniqueName();
-			TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=" + autoCommit).beans(Callbacks.class)
-				.start();
-			JobQueue<String> queue = node.queue(name);
-			transactions(node).executeWithoutResult((status) -> {
-				node.bean(Callbacks.class).events().publishEvent((Runnable) () -> queue.enqueue("listener"));
-				TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
-
-					@Override
-					public void beforeCommit(boolean readOnly) {
-						queue.enqueue("before");
-					}
-
-					@Override
-					public void afterCommit() {
-						queue.enqueue("after");
-					}
-
-				});
-			});
-			TransactionTemplate readOnly = transactions(node);
-			readOnly.setReadOnly(true);
-			readOnly.executeWithoutResult((status) -> queue.enqueue("read-only"));
-			queue.enqueue("outside");
-			assertThat(ready(queue)).containsExactlyInAnyOrder("before", "after", "listener", "read-only", "outside");
-		}
-	}
-
-	@ParameterizedTest(name = "jpa: {0}")
-	@ValueSource(booleans = { false, true })
-	void anAfterCommitCallbackStoresAtOnceUnlessItStartsATransaction(boolean jpa) {
-		TestNode node = nodeWith(jpa).start();
-		JobQueue<String> queue = node.queue(name);
-		TransactionTemplate separate = transactions(node);
-		separate.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
-		Consumer<TransactionStatus> rollBack = (status) -> {
-			queue.enqueue("rolled back");
-			status.setRollbackOnly();
-		};
-		transactions(node).executeWithoutResult((status) -> Commits.thenRun(() -> {
-			separate.executeWithoutResult(rollBack);
-			separate.executeWithoutResult((inner) -> queue.enqueue("inner"));
-			queue.enqueue("late");
-			assertThat(CompletableFuture.supplyAsync(() -> ready(queue)).join()).containsExactly("inner", "late");
-		}));
-		transactions(node).executeWithoutResult(rollBack);
-		assertThat(ready(queue)).containsExactly("inner", "late");
-	}
-
-	@Test
-	void keepsAJobFromTheCallbackOfATransactionManagerThatIsNoBean() {
-		TestNode node = node("spring.datasource.hikari.auto-commit=false").start();
-		JobQueue<String> queue = node.queue(name);
-		new TransactionTemplate(new DataSourceTransactionManager(node.bean(DataSource.class)))
-			.executeWithoutResult((status) -> Commits.thenRun(() -> queue.enqueue("late")));
-		assertThat(ready(queue)).containsExactly("late");
 	}
 
 	@Test
@@ -440,15 +371,6 @@ abstract class TransactionsContract extends BackendTest {
 		@QueueJob(value = "${test.queue}-other", transactional = true)
 		void other(String payload) throws InterruptedException {
 			one(payload);
-		}
-
-	}
-
-	record Callbacks(ApplicationEventPublisher events) {
-
-		@TransactionalEventListener
-		void afterCommit(Runnable action) {
-			action.run();
 		}
 
 	}

@@ -1,0 +1,135 @@
+package dev.queuejob.store;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
+
+import org.springframework.core.PriorityOrdered;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * Tells which of the thread's transactions have ended. Spring cannot: inside its
+ * callbacks and listeners, a transaction still looks open.
+ */
+public final class TransactionWatch implements TransactionExecutionListener {
+
+	private static final ThreadLocal<List<Watched>> TRANSACTIONS = new ThreadLocal<>();
+
+	/**
+	 * Returns whether the transaction that has bound a resource has ended, or nothing if
+	 * its manager does not have this listener.
+	 */
+	public static Optional<Boolean> hasEnded(Object resource) {
+		return watched().filter((each) -> each.own.contains(resource)).findFirst().map((each) -> each.ended);
+	}
+
+	/** Returns whether this is an {@code afterCommit} callback of the current one. */
+	public static boolean isAfterCommit() {
+		return watched().anyMatch((each) -> each.inAfterCommit && !each.suspended);
+	}
+
+	private static Stream<Watched> watched() {
+		return Stream.ofNullable(TRANSACTIONS.get()).flatMap(List::stream);
+	}
+
+	@Override
+	public void beforeBegin(TransactionExecution transaction) {
+		List<Watched> all = Objects.requireNonNullElseGet(TRANSACTIONS.get(), ArrayList::new);
+		all.add(new Watched(transaction));
+		TRANSACTIONS.set(all);
+	}
+
+	@Override
+	public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
+		if (failure == null && transaction.isNewTransaction() && AfterCommit.isPossible()) {
+			watched().filter((each) -> each.transaction.equals(transaction)).forEach(Watched::begin);
+		}
+		else {
+			forget(transaction);
+		}
+	}
+
+	@Override
+	public void afterCommit(TransactionExecution transaction, @Nullable Throwable failure) {
+		forget(transaction);
+	}
+
+	@Override
+	public void afterRollback(TransactionExecution transaction, @Nullable Throwable failure) {
+		forget(transaction);
+	}
+
+	/** Also forgets others that are over, since not every failure is announced. */
+	private static void forget(TransactionExecution transaction) {
+		List<Watched> all = TRANSACTIONS.get();
+		if (all != null) {
+			all.removeIf((each) -> each.transaction.equals(transaction) || each.transaction.isCompleted());
+			if (all.isEmpty()) {
+				TRANSACTIONS.remove();
+			}
+		}
+	}
+
+	/** A transaction's first callback. */
+	private static final class Watched implements TransactionSynchronization, PriorityOrdered {
+
+		private final TransactionExecution transaction;
+
+		/** What was bound already, such as the connection of another manager. */
+		private final List<Object> foreign = List.copyOf(TransactionSynchronizationManager.getResourceMap().values());
+
+		private final List<Object> own = new ArrayList<>();
+
+		private boolean ended;
+
+		private boolean inAfterCommit;
+
+		private boolean suspended;
+
+		Watched(TransactionExecution transaction) {
+			this.transaction = transaction;
+		}
+
+		void begin() {
+			own.addAll(TransactionSynchronizationManager.getResourceMap().values());
+			own.removeAll(foreign);
+			TransactionSynchronizationManager.registerSynchronization(this);
+		}
+
+		@Override
+		public int getOrder() {
+			return HIGHEST_PRECEDENCE;
+		}
+
+		@Override
+		public void suspend() {
+			suspended = true;
+		}
+
+		@Override
+		public void resume() {
+			suspended = false;
+		}
+
+		@Override
+		public void afterCommit() {
+			ended = true;
+			inAfterCommit = true;
+		}
+
+		@Override
+		public void afterCompletion(int status) {
+			ended = true;
+			inAfterCommit = false;
+		}
+
+	}
+
+}

@@ -1,0 +1,160 @@
+package dev.queuejob.store.jdbc;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+import javax.sql.DataSource;
+
+import dev.queuejob.JobQueue;
+import dev.queuejob.store.TransactionWatch;
+import dev.queuejob.testing.BackendTest;
+import dev.queuejob.testing.Commits;
+import dev.queuejob.testing.SqlBackend;
+import dev.queuejob.testing.TestBackend;
+import dev.queuejob.testing.TestNode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.event.TransactionalEventListener;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+import static dev.queuejob.store.jdbc.TransactionsContract.ready;
+import static dev.queuejob.store.jdbc.TransactionsContract.transactions;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** What becomes of jobs that are enqueued while a transaction ends. */
+abstract class CallbacksContract extends BackendTest {
+
+	CallbacksContract(Supplier<SqlBackend> backends) {
+		super(backends);
+	}
+
+	private TestNode nodeWith(boolean jpa, String... properties) {
+		return jpa ? node(properties).beans(TransactionsContract.Jpa.class) : node(properties);
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void keepsJobsFromCallbacksAndReadOnlyTransactions(boolean jpa) {
+		for (String autoCommit : List.of("true", "false")) {
+			name = TestBackend.uniqueName();
+			TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=" + autoCommit).beans(Listener.class)
+				.start();
+			JobQueue<String> queue = node.queue(name);
+			transactions(node).executeWithoutResult((status) -> {
+				node.bean(Listener.class).events().publishEvent((Runnable) () -> queue.enqueue("listener"));
+				TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+
+					@Override
+					public void beforeCommit(boolean readOnly) {
+						queue.enqueue("before");
+					}
+
+					@Override
+					public void afterCommit() {
+						queue.enqueue("after");
+					}
+
+				});
+			});
+			TransactionTemplate readOnly = transactions(node);
+			readOnly.setReadOnly(true);
+			readOnly.executeWithoutResult((status) -> queue.enqueue("read-only"));
+			queue.enqueue("outside");
+			assertThat(ready(queue)).containsExactlyInAnyOrder("before", "after", "listener", "read-only", "outside");
+		}
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void anAfterCommitCallbackStoresAtOnceUnlessItStartsATransaction(boolean jpa) {
+		TestNode node = nodeWith(jpa).start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate separate = transactions(node);
+		separate.setPropagationBehavior(TransactionDefinition.PROPAGATION_REQUIRES_NEW);
+		Consumer<TransactionStatus> rollBack = (status) -> {
+			queue.enqueue("rolled back");
+			status.setRollbackOnly();
+		};
+		transactions(node).executeWithoutResult((status) -> Commits.thenRun(() -> {
+			separate.executeWithoutResult(rollBack);
+			separate.executeWithoutResult((inner) -> queue.enqueue("inner"));
+			queue.enqueue("late");
+			assertThat(CompletableFuture.supplyAsync(() -> ready(queue)).join()).containsExactly("inner", "late");
+		}));
+		transactions(node).executeWithoutResult(rollBack);
+		assertThat(ready(queue)).containsExactly("inner", "late");
+	}
+
+	@Test
+	void keepsAJobFromTheCallbackOfATransactionManagerThatIsNoBean() {
+		TestNode node = node("spring.datasource.hikari.auto-commit=false").start();
+		JobQueue<String> queue = node.queue(name);
+		new TransactionTemplate(new DataSourceTransactionManager(node.bean(DataSource.class)))
+			.executeWithoutResult((status) -> Commits.thenRun(() -> queue.enqueue("late")));
+		assertThat(ready(queue)).containsExactly("late");
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void keepsTheJobOfATransactionalMethodThatAListenerCalls(boolean jpa) {
+		TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=false").beans(Listener.class).start();
+		JobQueue<String> queue = node.queue(name);
+		Runnable service = () -> transactions(node).executeWithoutResult((joined) -> queue.enqueue("late"));
+		transactions(node).executeWithoutResult((status) -> node.bean(Listener.class).events().publishEvent(service));
+		assertThat(ready(queue)).containsExactly("late");
+	}
+
+	@Test
+	void theEndOfAnotherManagersTransactionCommitsNothingOfAnOpenOne() {
+		TestNode node = node().beans(Listener.class).start();
+		JobQueue<String> queue = node.queue(name);
+		DataSourceTransactionManager other = new DataSourceTransactionManager(
+				new DriverManagerDataSource("jdbc:h2:mem:"));
+		other.addListener(new TransactionWatch());
+		Runnable service = () -> transactions(node).executeWithoutResult((joined) -> queue.enqueue("listener"));
+		transactions(node).executeWithoutResult((status) -> {
+			new TransactionTemplate(other).executeWithoutResult((inner) -> {
+				queue.enqueue("inner");
+				Commits.thenRun(() -> queue.enqueue("callback"));
+				node.bean(Listener.class).events().publishEvent(service);
+			});
+			assertThat(ready(queue)).hasSize(3);
+			status.setRollbackOnly();
+		});
+		assertThat(ready(queue)).isEmpty();
+	}
+
+	@Test
+	void aCallbacksJobDoesNotOvertakeOneThatWasPutOff() {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate readOnly = transactions(node);
+		readOnly.setReadOnly(true);
+		readOnly.executeWithoutResult((status) -> {
+			Commits.thenRun(() -> queue.enqueue("second"));
+			queue.enqueue("first");
+		});
+		assertThat(ready(queue)).containsExactly("first", "second");
+	}
+
+	record Listener(ApplicationEventPublisher events) {
+
+		@TransactionalEventListener
+		void afterCommit(Runnable action) {
+			action.run();
+		}
+
+	}
+
+}
