@@ -42,7 +42,7 @@ record RabbitSandbox(String name) implements Sandbox {
 			.of(Stream.of(queue(), name + "." + TimerScenarios.TICK_QUEUE)
 				.flatMap((queue) -> Stream.of(queue, queue + ".dead", queue + ".paused")),
 					Stream.of("_due", "_signals", "_timers", "_unrouted").map((suffix) -> name + "." + suffix),
-					IntStream.range(0, 32).mapToObj((level) -> name + "._delay." + (32L << level) + "ms"))
+					IntStream.rangeClosed(0, 32).mapToObj((level) -> name + "._delay." + (32L << level) + "ms"))
 			.flatMap(Function.identity())
 			.forEach((made) -> {
 				admin.deleteQueue(made);
