@@ -39,11 +39,11 @@ public final class AfterCommit implements TransactionSynchronization {
 	}
 
 	/**
-	 * Like {@link #run}, for a write whose failure must reach the caller. Inside an
-	 * {@code afterCommit} callback it is made at once, behind those that were put off.
+	 * Like {@link #run}, for a write that must not be lost. If the transaction has ended
+	 * already, it is made at once, behind those that were put off.
 	 */
 	public static void write(Runnable action) {
-		if (!TransactionWatch.isAfterCommit()) {
+		if (!TransactionWatch.isOver()) {
 			run(action);
 			return;
 		}

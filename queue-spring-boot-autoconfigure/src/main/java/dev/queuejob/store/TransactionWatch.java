@@ -15,8 +15,9 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * Tells which of the thread's transactions have ended. Spring cannot: inside its
- * callbacks and listeners, a transaction still looks open.
+ * Tells which of the thread's transactions have ended. To its own callbacks and listeners
+ * a transaction still looks open, and a {@code @Transactional} method that they call
+ * joins it, but nobody will commit it again.
  */
 public final class TransactionWatch implements TransactionExecutionListener {
 
@@ -27,12 +28,29 @@ public final class TransactionWatch implements TransactionExecutionListener {
 	 * its manager does not have this listener.
 	 */
 	public static Optional<Boolean> hasEnded(Object resource) {
-		return watched().filter((each) -> each.own.contains(resource)).findFirst().map((each) -> each.ended);
+		return watched().filter((each) -> each.own.contains(resource))
+			.findFirst()
+			.map((each) -> each.boundAtEnd != null);
 	}
 
-	/** Returns whether this is an {@code afterCommit} callback of the current one. */
-	public static boolean isAfterCommit() {
-		return watched().anyMatch((each) -> each.inAfterCommit && !each.suspended);
+	/**
+	 * Returns whether the innermost transaction has ended. One that is not watched shows
+	 * itself by binding a resource.
+	 */
+	static boolean isOver() {
+		return watched().reduce((outer, inner) -> inner)
+			.map((innermost) -> innermost.boundAtEnd)
+			.filter((known) -> known.containsAll(bound()))
+			.isPresent();
+	}
+
+	/** Forgets the transactions that the thread has abandoned. */
+	public static void clear() {
+		TRANSACTIONS.remove();
+	}
+
+	private static List<Object> bound() {
+		return new ArrayList<>(TransactionSynchronizationManager.getResourceMap().values());
 	}
 
 	private static Stream<Watched> watched() {
@@ -72,7 +90,7 @@ public final class TransactionWatch implements TransactionExecutionListener {
 		if (all != null) {
 			all.removeIf((each) -> each.transaction.equals(transaction) || each.transaction.isCompleted());
 			if (all.isEmpty()) {
-				TRANSACTIONS.remove();
+				clear();
 			}
 		}
 	}
@@ -83,22 +101,18 @@ public final class TransactionWatch implements TransactionExecutionListener {
 		private final TransactionExecution transaction;
 
 		/** What was bound already, such as the connection of another manager. */
-		private final List<Object> foreign = List.copyOf(TransactionSynchronizationManager.getResourceMap().values());
+		private final List<Object> foreign = bound();
 
 		private final List<Object> own = new ArrayList<>();
 
-		private boolean ended;
-
-		private boolean inAfterCommit;
-
-		private boolean suspended;
+		private @Nullable List<Object> boundAtEnd;
 
 		Watched(TransactionExecution transaction) {
 			this.transaction = transaction;
 		}
 
 		void begin() {
-			own.addAll(TransactionSynchronizationManager.getResourceMap().values());
+			own.addAll(bound());
 			own.removeAll(foreign);
 			TransactionSynchronizationManager.registerSynchronization(this);
 		}
@@ -109,25 +123,13 @@ public final class TransactionWatch implements TransactionExecutionListener {
 		}
 
 		@Override
-		public void suspend() {
-			suspended = true;
-		}
-
-		@Override
-		public void resume() {
-			suspended = false;
-		}
-
-		@Override
 		public void afterCommit() {
-			ended = true;
-			inAfterCommit = true;
+			boundAtEnd = bound();
 		}
 
 		@Override
 		public void afterCompletion(int status) {
-			ended = true;
-			inAfterCommit = false;
+			boundAtEnd = bound();
 		}
 
 	}

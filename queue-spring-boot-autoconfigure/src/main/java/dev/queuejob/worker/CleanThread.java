@@ -3,6 +3,7 @@ package dev.queuejob.worker;
 import java.util.List;
 import java.util.Map;
 
+import dev.queuejob.store.TransactionWatch;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -61,6 +62,7 @@ final class CleanThread {
 			List.copyOf(TransactionSynchronizationManager.getResourceMap().keySet())
 				.forEach(TransactionSynchronizationManager::unbindResource);
 			TransactionSynchronizationManager.clear();
+			TransactionWatch.clear();
 		}
 	}
 

@@ -3,7 +3,6 @@ package dev.queuejob.store.jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
-import java.util.Optional;
 
 import javax.sql.DataSource;
 
@@ -41,6 +40,9 @@ final class CallerTransaction {
 		if (holder.isSynchronizedWithTransaction() && !probe.hasTransaction()) {
 			return null;
 		}
+		if (TransactionWatch.hasEnded(holder).orElse(false)) {
+			return null;
+		}
 		try {
 			return holder.getConnection().getAutoCommit() ? null : holder.getConnection();
 		}
@@ -50,38 +52,20 @@ final class CallerTransaction {
 	}
 
 	/**
-	 * Makes sure that a write on its connection is committed even if it came too late. A
-	 * callback, or a {@code @Transactional} method that a listener calls, joins a
-	 * transaction that nobody will commit again.
+	 * Makes sure that a write on its connection is committed even if it came too late,
+	 * which can happen only in a transaction that is not watched.
 	 */
 	void coverLateWrite(Connection connection) {
-		Optional<Boolean> ended = TransactionWatch
-			.hasEnded(Objects.requireNonNull(TransactionSynchronizationManager.getResource(dataSource)));
-		if (ended.isEmpty()) {
+		Object holder = Objects.requireNonNull(TransactionSynchronizationManager.getResource(dataSource));
+		if (TransactionWatch.hasEnded(holder).isEmpty()) {
 			TransactionSynchronizationManager.registerSynchronization(new LateWrite(connection));
-		}
-		else if (ended.get() && TransactionWatch.isAfterCommit()) {
-			commit(connection);
-		}
-		else if (ended.get()) {
-			AfterCommit.run(() -> commit(connection));
-		}
-	}
-
-	private static void commit(Connection connection) {
-		try {
-			if (!connection.getAutoCommit()) {
-				connection.commit();
-			}
-		}
-		catch (SQLException ex) {
-			throw SqlSession.translate("commit a job that was enqueued after its transaction", ex);
 		}
 	}
 
 	/**
-	 * For a transaction that is not watched. A callback that is registered after the
-	 * commit is the one that misses {@code beforeCompletion}.
+	 * Inside an {@code afterCommit} callback the transaction still looks open, but nobody
+	 * will commit it again. A callback registered there is the one that misses
+	 * {@code beforeCompletion}.
 	 */
 	private static final class LateWrite implements TransactionSynchronization {
 
@@ -105,8 +89,13 @@ final class CallerTransaction {
 
 		@Override
 		public void afterCompletion(int status) {
-			if (late && status == STATUS_COMMITTED) {
-				commit(connection);
+			try {
+				if (late && status == STATUS_COMMITTED && !connection.getAutoCommit()) {
+					connection.commit();
+				}
+			}
+			catch (SQLException ex) {
+				throw SqlSession.translate("commit a job that was enqueued after its transaction", ex);
 			}
 		}
 

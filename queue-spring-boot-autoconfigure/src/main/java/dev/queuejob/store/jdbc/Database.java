@@ -149,9 +149,8 @@ public final class Database implements AutoCloseable {
 	public <T> T write(Function<SqlSession, T> work) {
 		Connection joined = callerTransaction.connection();
 		if (joined != null) {
-			T result = work.apply(new SqlSession(joined, dialect, statements, latestRows));
 			callerTransaction.coverLateWrite(joined);
-			return result;
+			return work.apply(new SqlSession(joined, dialect, statements, latestRows));
 		}
 		if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
 			return onPooled(Frame.NONE, work);

@@ -42,7 +42,8 @@ final class Inserts {
 		else if (batches.size() == 1 && sql.dialect() == Dialect.POSTGRESQL) {
 			insertMany(jobs);
 		}
-		else if (batches.size() == 1 && jobs.size() <= ROWS_IN_ONE_STATEMENT) {
+		else if (jobs.size() <= ROWS_IN_ONE_STATEMENT
+				&& jobs.stream().mapToLong((job) -> job.payload().length).sum() <= Batches.MAX_BYTES) {
 			sql.insertRows("into-job", "job-values", jobs.stream().map(this::row).toList());
 		}
 		else {

@@ -1,5 +1,6 @@
 package dev.queuejob.store.jdbc;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -23,6 +24,7 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.event.TransactionPhase;
 import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -107,24 +109,65 @@ abstract class CallbacksContract extends BackendTest {
 
 	@ParameterizedTest(name = "jpa: {0}")
 	@ValueSource(booleans = { false, true })
-	void keepsTheJobOfATransactionalMethodThatAListenerCalls(boolean jpa) {
+	void keepsTheJobsOfATransactionalMethodThatAListenerCalls(boolean jpa) {
 		TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=false").beans(Listener.class).start();
 		JobQueue<String> queue = node.queue(name);
-		Runnable service = () -> transactions(node).executeWithoutResult((joined) -> queue.enqueue("late"));
-		transactions(node).executeWithoutResult((status) -> node.bean(Listener.class).events().publishEvent(service));
-		assertThat(ready(queue)).containsExactly("late");
+		Consumer<String> atTheEnd = (payload) -> node.bean(Listener.class)
+			.events()
+			.publishEvent((Runnable) () -> transactions(node).executeWithoutResult((joined) -> {
+				queue.enqueue(payload);
+				Commits.thenRun(() -> queue.enqueue(payload + "'s callback"));
+			}));
+		TransactionTemplate readOnly = transactions(node);
+		readOnly.setReadOnly(true);
+		transactions(node).executeWithoutResult((status) -> atTheEnd.accept("committed"));
+		readOnly.executeWithoutResult((status) -> atTheEnd.accept("read-only"));
+		transactions(node).executeWithoutResult((status) -> {
+			atTheEnd.accept("rolled back");
+			transactions(node).executeWithoutResult(TransactionStatus::setRollbackOnly);
+			status.setRollbackOnly();
+		});
+		List<String> expected = new ArrayList<>(
+				List.of("committed", "committed's callback", "read-only", "read-only's callback", "rolled back"));
+		if (jpa) {
+			// After a rollback JPA begins a new transaction, so Spring calls the
+			// callback.
+			expected.add("rolled back's callback");
+		}
+		assertThat(ready(queue)).isEqualTo(expected);
+	}
+
+	@ParameterizedTest(name = "watched: {0}")
+	@ValueSource(booleans = { false, true })
+	void aListenersJobFollowsTheTransactionThatItStartsElsewhere(boolean watched) {
+		TestNode node = node().beans(Listener.class).start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate elsewhere = onAnotherDatabase(watched);
+		transactions(node)
+			.executeWithoutResult((status) -> node.bean(Listener.class).events().publishEvent((Runnable) () -> {
+				elsewhere.executeWithoutResult((inner) -> queue.enqueue("committed"));
+				elsewhere.executeWithoutResult((inner) -> {
+					queue.enqueue("rolled back");
+					inner.setRollbackOnly();
+				});
+			}));
+		assertThat(ready(queue)).containsExactly("committed");
+	}
+
+	private static TransactionTemplate onAnotherDatabase(boolean watched) {
+		DataSourceTransactionManager manager = new DataSourceTransactionManager(
+				new DriverManagerDataSource("jdbc:h2:mem:"));
+		manager.setTransactionExecutionListeners(watched ? List.of(new TransactionWatch()) : List.of());
+		return new TransactionTemplate(manager);
 	}
 
 	@Test
 	void theEndOfAnotherManagersTransactionCommitsNothingOfAnOpenOne() {
 		TestNode node = node().beans(Listener.class).start();
 		JobQueue<String> queue = node.queue(name);
-		DataSourceTransactionManager other = new DataSourceTransactionManager(
-				new DriverManagerDataSource("jdbc:h2:mem:"));
-		other.addListener(new TransactionWatch());
 		Runnable service = () -> transactions(node).executeWithoutResult((joined) -> queue.enqueue("listener"));
 		transactions(node).executeWithoutResult((status) -> {
-			new TransactionTemplate(other).executeWithoutResult((inner) -> {
+			onAnotherDatabase(true).executeWithoutResult((inner) -> {
 				queue.enqueue("inner");
 				Commits.thenRun(() -> queue.enqueue("callback"));
 				node.bean(Listener.class).events().publishEvent(service);
@@ -150,8 +193,8 @@ abstract class CallbacksContract extends BackendTest {
 
 	record Listener(ApplicationEventPublisher events) {
 
-		@TransactionalEventListener
-		void afterCommit(Runnable action) {
+		@TransactionalEventListener(phase = TransactionPhase.AFTER_COMPLETION)
+		void afterCompletion(Runnable action) {
 			action.run();
 		}
 
