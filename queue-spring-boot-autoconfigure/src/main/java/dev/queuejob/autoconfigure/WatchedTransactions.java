@@ -3,7 +3,10 @@ package dev.queuejob.autoconfigure;
 import java.util.ArrayList;
 import java.util.List;
 
+import javax.sql.DataSource;
+
 import dev.queuejob.store.TransactionWatch;
+import dev.queuejob.store.jdbc.CallerTransaction;
 
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.transaction.TransactionExecutionListener;
@@ -20,7 +23,8 @@ final class WatchedTransactions implements BeanPostProcessor {
 		if (bean instanceof AbstractPlatformTransactionManager manager) {
 			// The manager's own collection may be unmodifiable.
 			List<TransactionExecutionListener> listeners = new ArrayList<>(manager.getTransactionExecutionListeners());
-			listeners.add(new TransactionWatch());
+			listeners.add(new TransactionWatch(
+					(key) -> key instanceof DataSource dataSource && CallerTransaction.isBoundTo(dataSource)));
 			manager.setTransactionExecutionListeners(listeners);
 		}
 		return bean;

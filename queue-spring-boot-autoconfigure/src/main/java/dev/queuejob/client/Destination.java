@@ -10,6 +10,7 @@ import dev.queuejob.store.AfterCommit;
 import dev.queuejob.store.JobLookup;
 import dev.queuejob.store.JobStore;
 import dev.queuejob.store.NewJob;
+import dev.queuejob.store.TransactionWatch;
 import dev.queuejob.store.TransactionalStore;
 import org.jspecify.annotations.Nullable;
 
@@ -69,15 +70,14 @@ public final class Destination {
 		if (outbox != null && outbox.joinsCurrentTransaction()) {
 			return outbox.enqueue(jobs);
 		}
-		if (AfterCommit.isPossible()) {
-			AfterCommit.write(() -> writeNow(jobs));
-			return jobs.stream().map(NewJob::id).toList();
-		}
-		return writeNow(jobs);
+		// Spring only logs what a listener throws, so a broker's outage would go
+		// unnoticed.
+		boolean late = TransactionWatch.isOver();
+		return AfterCommit.write(() -> writeNow(jobs, late), () -> jobs.stream().map(NewJob::id).toList());
 	}
 
-	private List<String> writeNow(List<NewJob> jobs) {
-		if (outbox != null && jobs.stream().anyMatch(outbox::holdsPredecessorOf)) {
+	private List<String> writeNow(List<NewJob> jobs, boolean late) {
+		if (outbox != null && (late || jobs.stream().anyMatch(outbox::holdsPredecessorOf))) {
 			return outbox.enqueue(jobs);
 		}
 		if (jobs.size() == 1 && canJoinGroup(jobs.get(0))) {

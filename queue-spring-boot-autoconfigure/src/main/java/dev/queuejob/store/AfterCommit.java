@@ -39,20 +39,25 @@ public final class AfterCommit implements TransactionSynchronization {
 	}
 
 	/**
-	 * Like {@link #run}, for a write that must not be lost. If the transaction has ended
-	 * already, it is made at once, behind those that were put off.
+	 * Makes a write once the transaction has committed. If there is none or it has ended,
+	 * that is at once, behind those that were put off.
+	 * @param forecast stands in for the answer of a write that is put off
 	 */
-	public static void write(Runnable action) {
+	public static <T> T write(StoreCall<T> write, StoreCall<T> forecast) {
+		if (!isPossible()) {
+			return write.make();
+		}
 		if (!TransactionWatch.isOver()) {
-			run(action);
-			return;
+			T answer = forecast.make();
+			run(write::make);
+			return answer;
 		}
 		for (TransactionSynchronization earlier : TransactionSynchronizationManager.getSynchronizations()) {
 			if (earlier instanceof AfterCommit) {
 				earlier.afterCommit();
 			}
 		}
-		action.run();
+		return write.make();
 	}
 
 	@Override

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,17 @@ public final class TransactionWatch implements TransactionExecutionListener {
 
 	private static final ThreadLocal<List<Watched>> TRANSACTIONS = new ThreadLocal<>();
 
+	private final Predicate<Object> hasTransaction;
+
+	/**
+	 * Creates a listener for one manager.
+	 * @param hasTransaction tells by its key whether a bound resource is a transaction's,
+	 * since a query binds one too
+	 */
+	public TransactionWatch(Predicate<Object> hasTransaction) {
+		this.hasTransaction = hasTransaction;
+	}
+
 	/**
 	 * Returns whether the transaction that has bound a resource has ended, or nothing if
 	 * its manager does not have this listener.
@@ -33,15 +45,9 @@ public final class TransactionWatch implements TransactionExecutionListener {
 			.map((each) -> each.boundAtEnd != null);
 	}
 
-	/**
-	 * Returns whether the innermost transaction has ended. One that is not watched shows
-	 * itself by binding a resource.
-	 */
-	static boolean isOver() {
-		return watched().reduce((outer, inner) -> inner)
-			.map((innermost) -> innermost.boundAtEnd)
-			.filter((known) -> known.containsAll(bound()))
-			.isPresent();
+	/** Returns whether the innermost transaction has ended. */
+	public static boolean isOver() {
+		return watched().reduce((outer, inner) -> inner).filter(Watched::isOver).isPresent();
 	}
 
 	/** Forgets the transactions that the thread has abandoned. */
@@ -53,8 +59,11 @@ public final class TransactionWatch implements TransactionExecutionListener {
 		return new ArrayList<>(TransactionSynchronizationManager.getResourceMap().values());
 	}
 
+	/** Not every failure is announced, so some that are listed may be long over. */
 	private static Stream<Watched> watched() {
-		return Stream.ofNullable(TRANSACTIONS.get()).flatMap(List::stream);
+		return Stream.ofNullable(TRANSACTIONS.get())
+			.flatMap(List::stream)
+			.filter((each) -> !each.transaction.isCompleted());
 	}
 
 	@Override
@@ -84,7 +93,7 @@ public final class TransactionWatch implements TransactionExecutionListener {
 		forget(transaction);
 	}
 
-	/** Also forgets others that are over, since not every failure is announced. */
+	/** Also forgets others that are over. */
 	private static void forget(TransactionExecution transaction) {
 		List<Watched> all = TRANSACTIONS.get();
 		if (all != null) {
@@ -96,7 +105,7 @@ public final class TransactionWatch implements TransactionExecutionListener {
 	}
 
 	/** A transaction's first callback. */
-	private static final class Watched implements TransactionSynchronization, PriorityOrdered {
+	private final class Watched implements TransactionSynchronization, PriorityOrdered {
 
 		private final TransactionExecution transaction;
 
@@ -115,6 +124,16 @@ public final class TransactionWatch implements TransactionExecutionListener {
 			own.addAll(bound());
 			own.removeAll(foreign);
 			TransactionSynchronizationManager.registerSynchronization(this);
+		}
+
+		/** One that is not watched may have begun since, and bound a resource. */
+		boolean isOver() {
+			List<Object> known = boundAtEnd;
+			return known != null && TransactionSynchronizationManager.getResourceMap()
+				.entrySet()
+				.stream()
+				.noneMatch(
+						(resource) -> !known.contains(resource.getValue()) && hasTransaction.test(resource.getKey()));
 		}
 
 		@Override

@@ -22,6 +22,7 @@ import dev.queuejob.UnsupportedByBackendException;
 import dev.queuejob.client.StoredQueue;
 import dev.queuejob.store.AfterCommit;
 import dev.queuejob.store.JobStore;
+import dev.queuejob.store.StoreCall;
 import dev.queuejob.store.StoredTimer;
 import dev.queuejob.store.TimerDirectory;
 import dev.queuejob.store.TimerHost;
@@ -123,21 +124,17 @@ public final class TimerRegistry implements JobTimers {
 	 * Makes a change in the caller's transaction, after it, or at once.
 	 * @param forecast stands in for the answer of a change that is put off
 	 */
-	private boolean change(TimerHost host, StoreCall change, StoreCall forecast) {
-		if (!AfterCommit.isPossible()) {
+	private boolean change(TimerHost host, StoreCall<Boolean> change, StoreCall<Boolean> forecast) {
+		if (host instanceof TransactionalStore transactional && transactional.joinsCurrentTransaction()) {
+			boolean found = change.make();
+			AfterCommit.run(() -> tickers.wake(host));
+			return found;
+		}
+		return AfterCommit.write(() -> {
 			boolean found = change.make();
 			tickers.wake(host);
 			return found;
-		}
-		boolean joins = host instanceof TransactionalStore transactional && transactional.joinsCurrentTransaction();
-		boolean found = (joins ? change : forecast).make();
-		AfterCommit.write(() -> {
-			if (!joins) {
-				change.make();
-			}
-			tickers.wake(host);
-		});
-		return found;
+		}, forecast);
 	}
 
 	@Override
@@ -233,14 +230,6 @@ public final class TimerRegistry implements JobTimers {
 					+ ".backend to jpa or redis, or enqueue the jobs from a @QueueScheduled method.");
 		}
 		return host;
-	}
-
-	/** A call that answers whether it found its timer. */
-	@FunctionalInterface
-	private interface StoreCall {
-
-		boolean make();
-
 	}
 
 	/** A run-time timer as it was asked for, and the rule that makes a stored one so. */

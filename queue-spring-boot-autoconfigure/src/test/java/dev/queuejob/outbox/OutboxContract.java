@@ -86,13 +86,12 @@ abstract class OutboxContract extends BackendTest {
 			.untilAsserted(() -> assertThat(ran).containsExactlyInAnyOrder("committed", "callback", "read-only"));
 	}
 
-	@ParameterizedTest(name = "outbox: {0}")
-	@ValueSource(booleans = { true, false })
-	void anOutageIsThrownToAnAfterCommitCallback(boolean outbox) throws IOException {
+	@Test
+	void withoutTheOutboxAnOutageIsThrownToAnAfterCommitCallback() throws IOException {
 		LoopbackProxy proxy = proxy();
 		proxy.cut();
 		TestNode node = node(proxy.reroute(backend()))
-			.properties("queue.outbox.enabled=" + outbox, "spring.data.redis.timeout=200ms")
+			.properties("queue.outbox.enabled=false", "spring.data.redis.timeout=200ms")
 			.start();
 		assertThatThrownBy(() -> transactions(node)
 			.executeWithoutResult((status) -> Commits.thenRun(() -> node.queue(name).enqueue("late"))))
@@ -118,13 +117,15 @@ abstract class OutboxContract extends BackendTest {
 		JobQueue<String> queue = node.queue(name);
 		transactions(node).executeWithoutResult((status) -> {
 			queue.enqueue("now");
+			Commits.thenRun(() -> queue.enqueue("callback"));
+			Commits.onceEnded(() -> queue.enqueue("listener"));
 			queue.job("soon").delay(Duration.ofSeconds(1)).enqueue();
 			queue.job("later").delay(Duration.ofHours(1)).enqueue();
 		});
 		await().during(Duration.ofMillis(1500)).until(ran::isEmpty);
 		proxy.restore();
 		await().during(Duration.ofMillis(300))
-			.untilAsserted(() -> assertThat(ran).containsExactlyInAnyOrder("now", "soon"));
+			.untilAsserted(() -> assertThat(ran).containsExactlyInAnyOrder("now", "callback", "listener", "soon"));
 	}
 
 	@Test

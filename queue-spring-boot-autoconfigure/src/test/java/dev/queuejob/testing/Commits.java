@@ -3,7 +3,7 @@ package dev.queuejob.testing;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** The callback that an application writes by hand. */
+/** The callbacks that an application writes by hand. */
 public final class Commits {
 
 	private Commits() {
@@ -15,6 +15,18 @@ public final class Commits {
 
 			@Override
 			public void afterCommit() {
+				action.run();
+			}
+
+		});
+	}
+
+	/** Runs an action where a {@code @TransactionalEventListener} would run. */
+	public static void onceEnded(Runnable action) {
+		TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+
+			@Override
+			public void afterCompletion(int status) {
 				action.run();
 			}
 

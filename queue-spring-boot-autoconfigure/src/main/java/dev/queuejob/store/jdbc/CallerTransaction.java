@@ -16,7 +16,7 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /** Finds the connection of the current thread's JPA or JDBC transaction. */
-final class CallerTransaction {
+public final class CallerTransaction {
 
 	private final DataSource dataSource;
 
@@ -27,20 +27,35 @@ final class CallerTransaction {
 		this.probe = new JdbcProbe(dataSource);
 	}
 
+	/** Returns whether a transaction has bound a connection of this data source. */
+	public static boolean isBoundTo(DataSource dataSource) {
+		return new CallerTransaction(dataSource).holder() != null;
+	}
+
+	/**
+	 * A connection is also bound, with no transaction, after a query in another data
+	 * source's transaction. That binding is synchronized, and JPA's is not.
+	 */
+	private @Nullable ConnectionHolder holder() {
+		return (TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder
+				&& (!holder.isSynchronizedWithTransaction() || probe.hasTransaction())) ? holder : null;
+	}
+
+	/** Returns whether the thread still holds the connection of one that has ended. */
+	boolean hasEnded() {
+		ConnectionHolder holder = holder();
+		return holder != null && TransactionWatch.hasEnded(holder).orElse(false);
+	}
+
 	/**
 	 * Returns the connection if there is a transaction on our data source that may write.
 	 */
 	@Nullable Connection connection() {
-		if (!AfterCommit.isPossible() || TransactionSynchronizationManager.isCurrentTransactionReadOnly()
-				|| !(TransactionSynchronizationManager.getResource(dataSource) instanceof ConnectionHolder holder)) {
+		if (!AfterCommit.isPossible() || TransactionSynchronizationManager.isCurrentTransactionReadOnly()) {
 			return null;
 		}
-		// A connection is also bound, with no transaction, after a query in another data
-		// source's transaction. That binding is synchronized, and JPA's is not.
-		if (holder.isSynchronizedWithTransaction() && !probe.hasTransaction()) {
-			return null;
-		}
-		if (TransactionWatch.hasEnded(holder).orElse(false)) {
+		ConnectionHolder holder = holder();
+		if (holder == null || hasEnded()) {
 			return null;
 		}
 		try {

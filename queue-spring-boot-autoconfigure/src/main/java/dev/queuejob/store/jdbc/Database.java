@@ -159,6 +159,10 @@ public final class Database implements AutoCloseable {
 		if (request.isPresent()) {
 			return request.get().use((connection) -> autoCommitting(connection, Frame.NONE, work));
 		}
+		return onBorrowed(work);
+	}
+
+	private <T> T onBorrowed(Function<SqlSession, T> work) {
 		borrowing.lock();
 		try {
 			return reserved.use((connection) -> work.apply(session(connection)));
@@ -182,6 +186,10 @@ public final class Database implements AutoCloseable {
 	public <T> T read(Function<SqlSession, T> work) {
 		if (!TransactionSynchronizationManager.hasResource(dataSource)) {
 			return onPooled(steadyPlans, work);
+		}
+		if (callerTransaction.hasEnded()) {
+			// Its connection could hold a snapshot from before the caller's latest write.
+			return onBorrowed(work);
 		}
 		Connection connection = DataSourceUtils.getConnection(dataSource);
 		try {

@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 
 import javax.sql.DataSource;
 
+import dev.queuejob.CancelResult;
 import dev.queuejob.JobQueue;
 import dev.queuejob.store.TransactionWatch;
 import dev.queuejob.testing.BackendTest;
@@ -20,10 +21,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.TransactionTimedOutException;
 import org.springframework.transaction.event.TransactionPhase;
 import org.springframework.transaction.event.TransactionalEventListener;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -33,6 +36,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 import static dev.queuejob.store.jdbc.TransactionsContract.ready;
 import static dev.queuejob.store.jdbc.TransactionsContract.transactions;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 /** What becomes of jobs that are enqueued while a transaction ends. */
 abstract class CallbacksContract extends BackendTest {
@@ -130,8 +134,7 @@ abstract class CallbacksContract extends BackendTest {
 		List<String> expected = new ArrayList<>(
 				List.of("committed", "committed's callback", "read-only", "read-only's callback", "rolled back"));
 		if (jpa) {
-			// After a rollback JPA begins a new transaction, so Spring calls the
-			// callback.
+			// Spring calls it because JPA forgets the rollback-only mark at the rollback.
 			expected.add("rolled back's callback");
 		}
 		assertThat(ready(queue)).isEqualTo(expected);
@@ -157,7 +160,7 @@ abstract class CallbacksContract extends BackendTest {
 	private static TransactionTemplate onAnotherDatabase(boolean watched) {
 		DataSourceTransactionManager manager = new DataSourceTransactionManager(
 				new DriverManagerDataSource("jdbc:h2:mem:"));
-		manager.setTransactionExecutionListeners(watched ? List.of(new TransactionWatch()) : List.of());
+		manager.setTransactionExecutionListeners(watched ? List.of(new TransactionWatch((key) -> false)) : List.of());
 		return new TransactionTemplate(manager);
 	}
 
@@ -189,6 +192,58 @@ abstract class CallbacksContract extends BackendTest {
 			queue.enqueue("first");
 		});
 		assertThat(ready(queue)).containsExactly("first", "second");
+	}
+
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void aCallbackSeesWhatItHasJustStored(boolean jpa) {
+		TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=false").start();
+		JobQueue<String> queue = node.queue(name);
+		transactions(node).executeWithoutResult((status) -> Commits.thenRun(() -> {
+			assertThat(queue.findByKey("k")).isEmpty();
+			String id = queue.job("first").uniqueKey("k").enqueue();
+			assertThat(queue.job("second").uniqueKey("k").enqueue()).isEqualTo(id);
+			assertThat(queue.find(id)).isPresent();
+			assertThat(queue.cancelByKey("k")).isEqualTo(CancelResult.CANCELLED);
+		}));
+		assertThat(ready(queue)).isEmpty();
+	}
+
+	@Test
+	void aQueryOnAnotherDatabaseIsNoTransactionToWaitFor() {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		JdbcTemplate elsewhere = new JdbcTemplate(new DriverManagerDataSource("jdbc:h2:mem:"));
+		transactions(node).executeWithoutResult(
+				(status) -> Commits.onceEnded(() -> transactions(node).executeWithoutResult((joined) -> {
+					elsewhere.execute("select 1");
+					queue.enqueue("late");
+					joined.setRollbackOnly();
+				})));
+		assertThat(ready(queue)).containsExactly("late");
+	}
+
+	@Test
+	void anInnerCommitThatFailsUnannouncedDoesNotEndTheOuterTransaction() {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		TransactionTemplate readOnly = transactions(node);
+		readOnly.setReadOnly(true);
+		readOnly.executeWithoutResult((status) -> {
+			assertThatExceptionOfType(TransactionTimedOutException.class).isThrownBy(
+					() -> onAnotherDatabase(true).executeWithoutResult((inner) -> TransactionSynchronizationManager
+						.registerSynchronization(new TransactionSynchronization() {
+
+							@Override
+							public void beforeCommit(boolean readOnly) {
+								throw new TransactionTimedOutException("Too late");
+							}
+
+						})));
+			queue.enqueue("rolled back");
+			status.setRollbackOnly();
+		});
+		assertThat(ready(queue)).isEmpty();
 	}
 
 	record Listener(ApplicationEventPublisher events) {
