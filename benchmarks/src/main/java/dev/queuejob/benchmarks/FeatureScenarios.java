@@ -144,7 +144,7 @@ final class FeatureScenarios {
 	private Map<String, Double> transactions() {
 		withSubject(List.of(Transactional.class), (subject) -> {
 			TransactionTemplate transactions = new TransactionTemplate(subject.bean(JpaTransactionManager.class));
-			drain(subject, 2 * JOBS);
+			drain(subject, 10 * JOBS);
 			figures.put("transactional handler, jobs/s", drain(subject, 2 * JOBS));
 			figures.put("enqueue in a JPA transaction, 16 threads, calls/s", Work.callsPerSecond(16,
 					() -> transactions.executeWithoutResult((status) -> subject.enqueue(Payload.of(0)))));

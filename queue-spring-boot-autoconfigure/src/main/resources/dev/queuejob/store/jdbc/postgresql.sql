@@ -43,10 +43,13 @@ select set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan'
 
 -- name: plan-by-key
 -- The same for a statement in the application's transaction, which gets its own settings back.
-select set_config('queuejob.seqscan', current_setting('enable_seqscan'), true), set_config('enable_seqscan', 'off', true);
+select set_config('queuejob.seqscan', current_setting('enable_seqscan'), true), set_config('enable_seqscan', 'off', true),
+  set_config('queuejob.plans', current_setting('plan_cache_mode'), true),
+  set_config('plan_cache_mode', 'force_generic_plan', true);
 
 -- name: plan-as-before
-; select set_config('enable_seqscan', current_setting('queuejob.seqscan'), true)
+; select set_config('enable_seqscan', current_setting('queuejob.seqscan'), true),
+  set_config('plan_cache_mode', current_setting('queuejob.plans'), true)
 
 -- name: insert-jobs
 insert into queue_job
