@@ -17,6 +17,7 @@ import dev.queuejob.store.AfterCommit;
 import dev.queuejob.store.JobLookup;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.store.OutboxStore;
+import dev.queuejob.store.TransactionWatch;
 import dev.queuejob.support.Loop;
 
 import org.springframework.util.Assert;
@@ -65,7 +66,7 @@ final class OutboxLookup implements JobLookup {
 	/** Keys are resolved by the relay, so it gets a moment to catch up. */
 	@Override
 	public Optional<String> holderOf(String queue, String key) {
-		if (!AfterCommit.isPossible()) {
+		if (!AfterCommit.isPossible() || TransactionWatch.isOver()) {
 			awaitRelay(() -> table.lastInLine(outboxQueue, Envelope.line(queue, key)).isEmpty()
 					&& unresolved(queue, key).isEmpty());
 		}

@@ -16,6 +16,7 @@ import dev.queuejob.store.JobDirectory;
 import dev.queuejob.store.NewJob;
 import dev.queuejob.store.jdbc.JdbcJobStore;
 import dev.queuejob.support.Loop;
+import dev.queuejob.testing.Commits;
 import dev.queuejob.testing.RedisBackend;
 import dev.queuejob.testing.TestNode;
 import dev.queuejob.testing.TestServer;
@@ -64,6 +65,17 @@ class RedisOutboxTests extends OutboxContract {
 		});
 		assertThat(queue.findByKey("order-43")).map(JobInfo::payload).contains("\"kept\"");
 		assertThat(queue.list(JobState.READY, 0, 10)).map(JobInfo::payload).containsExactly("\"kept\"");
+	}
+
+	@Test
+	void aCallbackFindsTheJobThatItsDuplicateMergesWith() {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		String holder = queue.job("stored").uniqueKey("k").enqueue();
+		transactions(node).executeWithoutResult((status) -> Commits.thenRun(() -> {
+			queue.job("duplicate").uniqueKey("k").enqueue();
+			assertThat(queue.findByKey("k")).map(JobInfo::id).contains(holder);
+		}));
 	}
 
 	@Test

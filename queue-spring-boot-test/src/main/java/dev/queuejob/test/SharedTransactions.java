@@ -79,6 +79,17 @@ final class SharedTransactions implements BeanPostProcessor, TransactionExecutio
 			this.connection = connection;
 		}
 
+		/** The application's callbacks must find the jobs committed. */
+		@Override
+		public int getOrder() {
+			return HIGHEST_PRECEDENCE + 1;
+		}
+
+		@Override
+		public void afterCommit() {
+			unchecked(connection::commit);
+		}
+
 		@Override
 		public void suspend() {
 			TransactionSynchronizationManager.unbindResource(jobs);

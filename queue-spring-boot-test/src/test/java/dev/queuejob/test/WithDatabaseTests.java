@@ -92,6 +92,18 @@ class WithDatabaseTests {
 	}
 
 	@Test
+	void aCallbackFindsTheJobsOfItsTransaction() {
+		transaction.executeWithoutResult((status) -> {
+			String id = notes.job("first").uniqueKey("k").enqueue();
+			AfterCommit.run(() -> {
+				assertThat(notes.find(id)).isPresent();
+				assertThat(notes.job("second").uniqueKey("k").enqueue()).isEqualTo(id);
+			});
+		});
+		assertThat(jobs.enqueued(String.class)).containsExactly("first");
+	}
+
+	@Test
 	@Transactional
 	void aTransactionalTestSeesItsJobsAndRunsThemOnceItHasCommitted() {
 		notes.enqueue("mine");
