@@ -44,7 +44,11 @@ public final class CallerTransaction {
 	/** Returns whether the thread still holds the connection of one that has ended. */
 	boolean hasEnded() {
 		ConnectionHolder holder = holder();
-		return holder != null && TransactionWatch.hasEnded(holder).orElse(false);
+		return holder != null && hasEnded(holder);
+	}
+
+	private static boolean hasEnded(ConnectionHolder holder) {
+		return TransactionWatch.hasEnded(holder).orElse(false);
 	}
 
 	/**
@@ -55,7 +59,7 @@ public final class CallerTransaction {
 			return null;
 		}
 		ConnectionHolder holder = holder();
-		if (holder == null || hasEnded()) {
+		if (holder == null || hasEnded(holder)) {
 			return null;
 		}
 		try {

@@ -58,7 +58,7 @@ abstract class CallbacksContract extends BackendTest {
 				.start();
 			JobQueue<String> queue = node.queue(name);
 			transactions(node).executeWithoutResult((status) -> {
-				node.bean(Listener.class).events().publishEvent((Runnable) () -> queue.enqueue("listener"));
+				inListener(node, () -> queue.enqueue("listener"));
 				TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
 
 					@Override
@@ -73,9 +73,7 @@ abstract class CallbacksContract extends BackendTest {
 
 				});
 			});
-			TransactionTemplate readOnly = transactions(node);
-			readOnly.setReadOnly(true);
-			readOnly.executeWithoutResult((status) -> queue.enqueue("read-only"));
+			readOnly(node).executeWithoutResult((status) -> queue.enqueue("read-only"));
 			queue.enqueue("outside");
 			assertThat(ready(queue)).containsExactlyInAnyOrder("before", "after", "listener", "read-only", "outside");
 		}
@@ -116,16 +114,13 @@ abstract class CallbacksContract extends BackendTest {
 	void keepsTheJobsOfATransactionalMethodThatAListenerCalls(boolean jpa) {
 		TestNode node = nodeWith(jpa, "spring.datasource.hikari.auto-commit=false").beans(Listener.class).start();
 		JobQueue<String> queue = node.queue(name);
-		Consumer<String> atTheEnd = (payload) -> node.bean(Listener.class)
-			.events()
-			.publishEvent((Runnable) () -> transactions(node).executeWithoutResult((joined) -> {
-				queue.enqueue(payload);
-				Commits.thenRun(() -> queue.enqueue(payload + "'s callback"));
-			}));
-		TransactionTemplate readOnly = transactions(node);
-		readOnly.setReadOnly(true);
+		Consumer<String> atTheEnd = (payload) -> inListener(node,
+				() -> transactions(node).executeWithoutResult((joined) -> {
+					queue.enqueue(payload);
+					Commits.thenRun(() -> queue.enqueue(payload + "'s callback"));
+				}));
 		transactions(node).executeWithoutResult((status) -> atTheEnd.accept("committed"));
-		readOnly.executeWithoutResult((status) -> atTheEnd.accept("read-only"));
+		readOnly(node).executeWithoutResult((status) -> atTheEnd.accept("read-only"));
 		transactions(node).executeWithoutResult((status) -> {
 			atTheEnd.accept("rolled back");
 			transactions(node).executeWithoutResult(TransactionStatus::setRollbackOnly);
@@ -146,15 +141,24 @@ abstract class CallbacksContract extends BackendTest {
 		TestNode node = node().beans(Listener.class).start();
 		JobQueue<String> queue = node.queue(name);
 		TransactionTemplate elsewhere = onAnotherDatabase(watched);
-		transactions(node)
-			.executeWithoutResult((status) -> node.bean(Listener.class).events().publishEvent((Runnable) () -> {
-				elsewhere.executeWithoutResult((inner) -> queue.enqueue("committed"));
-				elsewhere.executeWithoutResult((inner) -> {
-					queue.enqueue("rolled back");
-					inner.setRollbackOnly();
-				});
-			}));
+		transactions(node).executeWithoutResult((status) -> inListener(node, () -> {
+			elsewhere.executeWithoutResult((inner) -> queue.enqueue("committed"));
+			elsewhere.executeWithoutResult((inner) -> {
+				queue.enqueue("rolled back");
+				inner.setRollbackOnly();
+			});
+		}));
 		assertThat(ready(queue)).containsExactly("committed");
+	}
+
+	private static void inListener(TestNode node, Runnable action) {
+		node.bean(Listener.class).events().publishEvent(action);
+	}
+
+	private static TransactionTemplate readOnly(TestNode node) {
+		TransactionTemplate transactions = transactions(node);
+		transactions.setReadOnly(true);
+		return transactions;
 	}
 
 	private static TransactionTemplate onAnotherDatabase(boolean watched) {
@@ -173,7 +177,7 @@ abstract class CallbacksContract extends BackendTest {
 			onAnotherDatabase(true).executeWithoutResult((inner) -> {
 				queue.enqueue("inner");
 				Commits.thenRun(() -> queue.enqueue("callback"));
-				node.bean(Listener.class).events().publishEvent(service);
+				inListener(node, service);
 			});
 			assertThat(ready(queue)).hasSize(3);
 			status.setRollbackOnly();
@@ -185,9 +189,7 @@ abstract class CallbacksContract extends BackendTest {
 	void aCallbacksJobDoesNotOvertakeOneThatWasPutOff() {
 		TestNode node = node().start();
 		JobQueue<String> queue = node.queue(name);
-		TransactionTemplate readOnly = transactions(node);
-		readOnly.setReadOnly(true);
-		readOnly.executeWithoutResult((status) -> {
+		readOnly(node).executeWithoutResult((status) -> {
 			Commits.thenRun(() -> queue.enqueue("second"));
 			queue.enqueue("first");
 		});
@@ -227,9 +229,7 @@ abstract class CallbacksContract extends BackendTest {
 	void anInnerCommitThatFailsUnannouncedDoesNotEndTheOuterTransaction() {
 		TestNode node = node().start();
 		JobQueue<String> queue = node.queue(name);
-		TransactionTemplate readOnly = transactions(node);
-		readOnly.setReadOnly(true);
-		readOnly.executeWithoutResult((status) -> {
+		readOnly(node).executeWithoutResult((status) -> {
 			assertThatExceptionOfType(TransactionTimedOutException.class).isThrownBy(
 					() -> onAnotherDatabase(true).executeWithoutResult((inner) -> TransactionSynchronizationManager
 						.registerSynchronization(new TransactionSynchronization() {
