@@ -84,9 +84,10 @@ public interface JobSelection {
 	long runNow();
 
 	/**
-	 * Erases the jobs and every copy of them, and frees their keys. A running job is
-	 * asked to stop, and erased once it has or after five seconds. An entity's row stays,
-	 * as not queued.
+	 * Erases the jobs with their history, errors, steps and results, and frees their
+	 * keys. A running job is asked to stop, and erased once it has or after five seconds.
+	 * An entity's row stays, as not queued. A workflow and its children are separate
+	 * jobs, and a parent keeps the outcomes of its children until it is erased itself.
 	 * @return how many there were
 	 */
 	long delete();

@@ -24,7 +24,7 @@ record Backlog(Server server, Supplier<Workload> workload, Scenario scenario) {
 		return new Backlog(server, workload, server.scenario(name));
 	}
 
-	/** Adds a library, which warms up on as many jobs as it is then timed on. */
+	/** Adds a library, which warms up on at least as many jobs as it is timed on. */
 	Backlog with(Library library, int jobs) {
 		return with(library.title, library, jobs, jobs);
 	}
@@ -57,7 +57,7 @@ record Backlog(Server server, Supplier<Workload> workload, Scenario scenario) {
 	static Map<String, Double> drain(Subject subject, Workload workload, int warmUpJobs, int jobs) {
 		if (warmUpJobs > 0) {
 			drainOnce(subject, workload, warmUpJobs / 2);
-			drainOnce(subject, workload, warmUpJobs / 2);
+			Work.warmUp(() -> drainOnce(subject, workload, warmUpJobs / 2));
 		}
 		return Map.of("jobs/s", drainOnce(subject, workload, jobs));
 	}

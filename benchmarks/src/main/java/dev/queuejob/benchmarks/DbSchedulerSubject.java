@@ -28,6 +28,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+import org.springframework.jdbc.support.JdbcTransactionManager;
 
 /** db-scheduler with its recommended indexes, tuned for throughput. */
 final class DbSchedulerSubject implements Subject {
@@ -124,7 +125,7 @@ final class DbSchedulerSubject implements Subject {
 	@Override
 	public void enqueue(Payload payload) {
 		if (workload.template(payload.number()).transactional) {
-			Purchase.insert(pool, payload.number(), () -> schedule(clientInTransaction, payload));
+			Purchase.insert(new JdbcTransactionManager(pool), payload.number(), () -> schedule(clientInTransaction, payload));
 		}
 		else {
 			schedule(client, payload);

@@ -1,6 +1,6 @@
 package dev.queuejob.benchmarks;
 
-import javax.sql.DataSource;
+import java.util.Objects;
 
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -27,9 +27,9 @@ class Purchase {
 	}
 
 	/** Inserts a row without JPA, and enqueues in the same transaction. */
-	static void insert(DataSource dataSource, int id, Runnable enqueue) {
-		new TransactionTemplate(new JdbcTransactionManager(dataSource)).executeWithoutResult((status) -> {
-			new JdbcTemplate(dataSource).update("insert into purchase values (?, 'book')", id);
+	static void insert(JdbcTransactionManager transactions, int id, Runnable enqueue) {
+		new TransactionTemplate(transactions).executeWithoutResult((status) -> {
+			new JdbcTemplate(Objects.requireNonNull(transactions.getDataSource())).update("insert into purchase values (?, 'book')", id);
 			enqueue.run();
 		});
 	}

@@ -5,12 +5,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-import javax.sql.DataSource;
-
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobQueues;
 import dev.queuejob.JobRequest;
 
+import org.springframework.jdbc.support.JdbcTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Queue with the queues and settings of a workload, whose options it gives each job. */
@@ -20,7 +19,7 @@ final class QueueWorkloadSubject extends QueueSubject {
 
 	private final List<JobQueue<Payload>> queues;
 
-	private final SingletonSupplier<DataSource> dataSource = SingletonSupplier.of(() -> bean(DataSource.class));
+	private final SingletonSupplier<JdbcTransactionManager> transactions = SingletonSupplier.of(() -> bean(JdbcTransactionManager.class));
 
 	QueueWorkloadSubject(Sandbox sandbox, Workload workload, String... properties) {
 		super(sandbox, List.of(QueueHandlers.class),
@@ -42,7 +41,7 @@ final class QueueWorkloadSubject extends QueueSubject {
 	@Override
 	public void enqueue(Payload payload) {
 		if (workload.template(payload.number()).transactional) {
-			Purchase.insert(dataSource.obtain(), payload.number(), request(payload)::enqueue);
+			Purchase.insert(transactions.obtain(), payload.number(), request(payload)::enqueue);
 		}
 		else {
 			request(payload).enqueue();

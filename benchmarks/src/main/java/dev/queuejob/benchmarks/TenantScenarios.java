@@ -86,12 +86,12 @@ final class TenantScenarios {
 		Work.drain(subject, jobs / 2, jobs / 2);
 		drain(subject, jobs / 2, (number) -> "t" + number % 1000);
 		Map<String, Double> figures = new LinkedHashMap<>();
-		double plain = Work.drainOnce(subject, jobs, (count) -> Work.fill(subject, count));
-		figures.put("no tenants, jobs/s", plain);
-		for (int tenants : List.of(10, 10_000)) {
-			figures.put(tenants + " tenants, % of that",
-					100 * drain(subject, jobs, (number) -> "t" + number % tenants) / plain);
-		}
+		List<Double> rates = Work.medians(() -> Work.drainOnce(subject, jobs, (count) -> Work.fill(subject, count)),
+				() -> drain(subject, jobs, (number) -> "t" + number % 10),
+				() -> drain(subject, jobs, (number) -> "t" + number % 10_000));
+		figures.put("no tenants, jobs/s", rates.get(0));
+		figures.put("10 tenants, % of that", 100 * rates.get(1) / rates.get(0));
+		figures.put("10,000 tenants, % of that", 100 * rates.get(2) / rates.get(0));
 		return figures;
 	}
 

@@ -39,11 +39,16 @@ final class TrafficScenarios {
 
 	private static Map<String, Double> mixed(Setup setup) throws Exception {
 		return Traffic.measure(setup, (traffic) -> {
-			traffic.flatOut(Options.seconds(5));
+			if (!setup.library().runsInNode()) {
+				// A JVM's compiler needs many calls, and spare time.
+				traffic.flatOut(Options.seconds(10));
+				traffic.atRate(Options.seconds(15), STEADY_RATE);
+			}
+			traffic.flatOut(Options.seconds(10));
 			long cpuBefore = ServerCpu.micros(setup);
-			Traffic.Phase busy = traffic.flatOut(Options.seconds(3));
+			Traffic.Phase busy = traffic.flatOut(Options.seconds(8));
 			long cpu = ServerCpu.micros(setup) - cpuBefore;
-			Traffic.Phase steady = traffic.atRate(Options.seconds(2), STEADY_RATE);
+			Traffic.Phase steady = traffic.atRate(Options.seconds(6), STEADY_RATE);
 			Map<String, Double> figures = new LinkedHashMap<>();
 			figures.put("jobs/s", busy.jobsPerSecond());
 			figures.put("server CPU, microseconds a job", (double) cpu / busy.jobs().size());

@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.function.IntSupplier;
@@ -219,6 +220,17 @@ final class Work {
 	static Map<String, Double> summarize(List<Double> waits) {
 		Assert.state(Collections.min(waits) >= 0, "A job started early");
 		return new TreeMap<>(Map.of("p50 ms", percentile(waits, 0.5), "p99 ms", percentile(waits, 0.99)));
+	}
+
+	/** Takes some measurements in turn, five times, and returns the median of each. */
+	static List<Double> medians(DoubleSupplier... measurements) {
+		List<List<Double>> rounds = Stream
+			.generate(() -> Stream.of(measurements).map(DoubleSupplier::getAsDouble).toList())
+			.limit(5)
+			.toList();
+		return IntStream.range(0, measurements.length)
+			.mapToObj((index) -> percentile(rounds.stream().map((round) -> round.get(index)).toList(), 0.5))
+			.toList();
 	}
 
 	static double percentile(List<Double> figures, double fraction) {

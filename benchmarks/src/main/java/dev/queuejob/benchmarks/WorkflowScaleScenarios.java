@@ -67,8 +67,9 @@ final class WorkflowScaleScenarios {
 	private static Map<String, Double> fanOut(QueueSubject subject) {
 		Work.drain(subject, 2 * USUAL, 1000);
 		Work.warmUp(() -> fanOutOnce(subject));
-		double plain = drain(subject);
-		double children = fanOutOnce(subject);
+		List<Double> rates = Work.medians(() -> drain(subject), () -> fanOutOnce(subject));
+		double plain = rates.get(0);
+		double children = rates.get(1);
 		Map<String, Double> figures = new LinkedHashMap<>();
 		figures.put("plain drain, jobs/s", plain);
 		figures.put("children/s", children);
@@ -97,7 +98,7 @@ final class WorkflowScaleScenarios {
 	/** The suspended workflows are in the queue that is drained. */
 	private static Map<String, Double> besideSuspended(QueueSubject subject) {
 		Work.drain(subject, 2 * USUAL, 1000);
-		double alone = drain(subject);
+		double alone = Work.medians(() -> drain(subject)).get(0);
 		subject.startWorkers((payload) -> {
 		});
 		for (int from = -MILLION; from < 0; from += 1000) {
@@ -105,8 +106,7 @@ final class WorkflowScaleScenarios {
 		}
 		Work.until(() -> !subject.hasUnfinished());
 		subject.stopWorkers();
-		drain(subject);
-		double beside = drain(subject);
+		double beside = Work.medians(() -> drain(subject)).get(0);
 		Map<String, Double> figures = new LinkedHashMap<>();
 		figures.put("alone, jobs/s", alone);
 		figures.put("beside a million, jobs/s", beside);

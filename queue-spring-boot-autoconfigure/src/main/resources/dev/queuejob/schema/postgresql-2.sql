@@ -82,6 +82,8 @@ create table if not exists queue_end (
   content     bytea not null
 ) with (autovacuum_vacuum_cost_delay = 0, vacuum_truncate = false);
 
+alter table queue_end alter content set storage external;
+
 -- Waiting for these locks holds up every enqueue, so that wait is short. The first locks hold up only a vacuum.
 do 'begin lock table queue_control, queue_timer, queue_job, queue_history in share update exclusive mode; end';
 set local lock_timeout = '2s';
@@ -92,6 +94,20 @@ alter table queue_job add column if not exists expires_at bigint, add column if 
 alter table queue_history add column if not exists expires_at bigint, add column if not exists headers text;
 alter table queue_job add column if not exists tenant text collate "C";
 alter table queue_job add column if not exists watchers text, add column if not exists may_have_entries boolean;
+
+-- The default compression takes longer than all else that is done with a large job. Where the server has no lz4,
+-- large values are stored as they are. Neither change rewrites a row.
+do 'begin
+  execute ''alter table queue_job alter payload set compression lz4, alter errors set compression lz4'';
+  execute ''alter table queue_journal alter content set compression lz4'';
+  execute ''alter table queue_history alter payload set compression lz4, alter errors set compression lz4'';
+exception when syntax_error or feature_not_supported then
+  alter table queue_job alter payload set storage external, alter errors set storage external;
+  alter table queue_journal alter content set storage external;
+  alter table queue_history alter payload set storage external, alter errors set storage external;
+end';
+-- A row of the history never changes, so it keeps its values unless they overflow its page.
+alter table queue_history set (toast_tuple_target = 8160);
 
 -- A running node of format 1 never looks at the version again, and would misread the newer jobs and timers.
 -- Without these three names it can only enqueue, and finish what it has started.

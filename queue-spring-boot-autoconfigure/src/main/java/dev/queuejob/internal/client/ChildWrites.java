@@ -46,7 +46,7 @@ final class ChildWrites {
 			Batches.of(jobs, (job) -> (job.key() != null) ? 1 : 0, KEYS_PER_WRITE).forEach(this::writeWhenUnlocked);
 		}
 		else if (jobs.size() > MOST_GROUPED) {
-			writeNow(jobs);
+			Batches.of(jobs).forEach(this::writeNow);
 		}
 		else {
 			groups.computeIfAbsent(jobs.get(0).queue(), (queue) -> newGroup()).write(jobs);

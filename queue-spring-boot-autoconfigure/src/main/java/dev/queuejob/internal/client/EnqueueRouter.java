@@ -1,35 +1,28 @@
 package dev.queuejob.internal.client;
 
-import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 import dev.queuejob.internal.outbox.Outbox;
-import dev.queuejob.internal.pool.Borrower;
 import dev.queuejob.internal.store.Abilities;
 import dev.queuejob.internal.store.AfterCommit;
 import dev.queuejob.internal.store.EndedTransactionTracker;
-import dev.queuejob.internal.store.GroupedWrites;
 import dev.queuejob.internal.store.JobLookup;
 import dev.queuejob.internal.store.JobStore;
 import dev.queuejob.internal.store.NewJob;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.transaction.support.TransactionSynchronizationManager;
-import org.springframework.util.ConcurrentReferenceHashMap;
 
 /** The way into one store: in the caller's transaction, after it, or at once. */
 public final class EnqueueRouter {
-
-	private static final Duration SLOW_WRITE = Duration.ofSeconds(1);
 
 	private final JobStore store;
 
 	private final Abilities abilities;
 
-	private final Map<String, GroupedWrites<NewJob>> groupedWrites = new ConcurrentReferenceHashMap<>();
+	private final SingleWrites singleWrites;
 
 	private final EnqueueListener listener;
 
@@ -54,6 +47,7 @@ public final class EnqueueRouter {
 		this.abilities = store.abilities();
 		this.listener = listener;
 		this.lateWrites = lateWrites;
+		this.singleWrites = new SingleWrites(store);
 		this.childWrites = new ChildWrites(store);
 	}
 
@@ -140,11 +134,7 @@ public final class EnqueueRouter {
 		if (outbox != null && jobs.stream().anyMatch(outbox::holdsPredecessorOf)) {
 			return writeTo(outbox, jobs, outbox.table()::enqueue);
 		}
-		if (jobs.size() == 1 && canJoinGroup(jobs.get(0))) {
-			groupOf(jobs.get(0)).write(jobs.get(0));
-			return List.of(jobs.get(0).id());
-		}
-		return store.enqueue(jobs);
+		return (jobs.size() == 1) ? List.of(singleWrites.write(jobs.get(0))) : store.enqueue(jobs);
 	}
 
 	/**
@@ -165,27 +155,6 @@ public final class EnqueueRouter {
 
 	private static List<String> idsOf(List<NewJob> jobs) {
 		return jobs.stream().map(NewJob::id).toList();
-	}
-
-	/**
-	 * A database takes any queues in one write. Elsewhere queues may be on different
-	 * servers, and one that is away must not hold up the others.
-	 */
-	private GroupedWrites<NewJob> groupOf(NewJob job) {
-		return groupedWrites.computeIfAbsent(abilities.transactions().isPresent() ? "" : job.queue(),
-				(queue) -> new GroupedWrites<>(store.backend(), (jobs) -> Borrower.uncounted(() -> store.enqueue(jobs)),
-						(each) -> each.payload().length, SLOW_WRITE));
-	}
-
-	/**
-	 * A job with a key may wait for another transaction, which must not hold up a group.
-	 * A caller that holds a connection must not wait for a group that needs one. And a
-	 * group that fails is written again, which is safe only if the store knows jobs by
-	 * their ids.
-	 */
-	private boolean canJoinGroup(NewJob job) {
-		return abilities.directory().isPresent() && job.key() == null
-				&& TransactionSynchronizationManager.getResourceMap().isEmpty();
 	}
 
 }

@@ -3,6 +3,7 @@ package dev.queuejob.internal.store;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 import dev.queuejob.internal.support.Limits;
 
@@ -21,6 +22,14 @@ public interface JobFeed extends AutoCloseable {
 	 * crash against each; otherwise leases play no part
 	 */
 	Map<String, PollResult> poll(boolean judgeLeases);
+
+	/**
+	 * Does the same for some of the queues, or for all if that costs no more. It may put
+	 * off looking at running jobs, and then asks for another poll.
+	 */
+	default Map<String, PollResult> poll(Set<String> queues, boolean judgeLeases) {
+		return poll(judgeLeases);
+	}
 
 	/**
 	 * Takes ready jobs, by priority and then due time, without waiting for any. A paused

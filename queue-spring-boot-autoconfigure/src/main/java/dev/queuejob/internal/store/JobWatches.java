@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 import dev.queuejob.JobState;
+import dev.queuejob.internal.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface JobWatches {
 
+	/** The most ends of one claim. It is more than one write ends, so that a relay keeps up. */
+	int MOST_ENDS = 5 * Limits.MAX_BATCH;
+
 	/**
 	 * Passes on at least those ends of a queue's jobs that stay unacknowledged during the
 	 * call, whether or not they are claimed. It may be slow.
@@ -24,7 +28,7 @@ public interface JobWatches {
 	void forEachEnd(String queue, Consumer<JobEnd> action);
 
 	/**
-	 * Takes a batch of the ends of any queues, up to 1,000 or a few megabytes. When there
+	 * Takes a batch of the ends of any queues, up to {@link #MOST_ENDS} or a few megabytes. When there
 	 * are none, it costs one call for each server.
 	 * @param lease how long they are kept from other callers
 	 */

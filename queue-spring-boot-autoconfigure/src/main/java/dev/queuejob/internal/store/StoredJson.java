@@ -1,5 +1,6 @@
 package dev.queuejob.internal.store;
 
+import java.util.AbstractList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +21,7 @@ import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 
 import org.springframework.util.StringUtils;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * The stored form of a job's errors, headers and progress: JSON in plain ASCII, which
@@ -49,6 +51,9 @@ public final class StoredJson {
 	 * would slow small jobs by up to a tenth.
 	 */
 	private static final String FORMAT_ONLY = "2";
+
+	/** Jobs that were enqueued together often have the same headers. */
+	private static volatile ReadHeaders lastHeaders = new ReadHeaders(null, Map.of());
 
 	private StoredJson() {
 	}
@@ -83,9 +88,38 @@ public final class StoredJson {
 		return Objects.requireNonNullElse(read(json, ERRORS), List.of());
 	}
 
+	/** Reads the errors of a claimed job only if it fails again, since they are long. */
+	public static List<JobError> errorsOnDemand(@Nullable String json) {
+		if (!StringUtils.hasLength(json)) {
+			return List.of();
+		}
+		SingletonSupplier<List<JobError>> errors = SingletonSupplier.of(() -> errors(json));
+		return new AbstractList<>() {
+
+			@Override
+			public JobError get(int index) {
+				return errors.obtain().get(index);
+			}
+
+			@Override
+			public int size() {
+				return errors.obtain().size();
+			}
+
+		};
+	}
+
 	public static Map<String, String> headers(@Nullable String json) {
-		return FORMAT_ONLY.equals(json) ? NewJob.CURRENT_FORMAT
-				: Objects.requireNonNullElse(read(json, HEADERS), Map.of());
+		if (FORMAT_ONLY.equals(json)) {
+			return NewJob.CURRENT_FORMAT;
+		}
+		ReadHeaders headers = lastHeaders;
+		if (!Objects.equals(json, headers.json())) {
+			headers = new ReadHeaders(json,
+					Collections.unmodifiableMap(Objects.requireNonNullElse(read(json, HEADERS), Map.of())));
+			lastHeaders = headers;
+		}
+		return headers.values();
 	}
 
 	public static @Nullable JobProgress progress(@Nullable String json) {
@@ -105,6 +139,10 @@ public final class StoredJson {
 	/** Resolves a type once, and not for every job. */
 	private static <T> Function<String, T> reader(TypeReference<T> type) {
 		return MAPPER.readerFor(type)::readValue;
+	}
+
+	private record ReadHeaders(@Nullable String json, Map<String, String> values) {
+
 	}
 
 }

@@ -3,11 +3,14 @@ package dev.queuejob.internal.store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 import dev.queuejob.internal.support.Limits;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,37 @@ public final class TenantRotation {
 		return new Claim(selection.jobs, selection.isFull() ? Duration.ZERO : null, selection.permitIn);
 	}
 
+	/**
+	 * Interleaves the jobs of a claim that has taken all ready jobs, and so has had no
+	 * need to deal turns.
+	 * @param jobs each tenant's in their order
+	 * @param keyOrder the order in which the store's {@link TenantSource} gives tenants
+	 */
+	public synchronized List<Delivery> inTurns(List<TenantJob> jobs, Comparator<String> keyOrder) {
+		cursors.rewind();
+		Comparator<String> ringOrder = Comparator.comparing((String key) -> !key.equals(TenantKeys.NONE))
+			.thenComparing(keyOrder);
+		Map<Integer, Map<String, List<Delivery>>> byPriority = new TreeMap<>(Comparator.reverseOrder());
+		for (TenantJob taken : jobs) {
+			byPriority.computeIfAbsent(taken.priority(), (priority) -> new TreeMap<>(ringOrder))
+				.computeIfAbsent(taken.tenant(), (tenant) -> new ArrayList<>())
+				.add(taken.job());
+		}
+		List<Delivery> inTurns = new ArrayList<>(jobs.size());
+		byPriority.forEach((priority, byTenant) -> {
+			String cursor = cursors.of(priority);
+			List<Share> shares = new ArrayList<>(byTenant.size());
+			int passed = 0;
+			for (Map.Entry<String, List<Delivery>> share : byTenant.entrySet()) {
+				shares.add(new Share(share.getKey(), share.getValue()));
+				passed += (cursor != null && ringOrder.compare(share.getKey(), cursor) <= 0) ? 1 : 0;
+			}
+			Collections.rotate(shares, -passed);
+			interleave(priority, shares, true, inTurns::add);
+		});
+		return inTurns;
+	}
+
 	/** Hears of a stored outcome, and gives back the turn of a job that never started. */
 	public void settled(Settlement settlement) {
 		if (!settlement.started() && settlement.transition().equals(Transition.HAND_BACK)) {
@@ -81,8 +115,44 @@ public final class TenantRotation {
 		return quotas;
 	}
 
+	/**
+	 * Gives a job of each tenant in turn, and returns the share of the tenant that had
+	 * the last turn, if there were any jobs.
+	 * @param wholeRing whether these are all the tenants, so that each job is a turn.
+	 * Otherwise all of a tenant's jobs are one turn.
+	 */
+	private @Nullable Share interleave(int priority, List<Share> shares, boolean wholeRing, Consumer<Delivery> next) {
+		Share last = null;
+		List<Share> open = new ArrayList<>(shares);
+		for (int round = 0; !open.isEmpty(); round++) {
+			int dealt = round;
+			open.removeIf((share) -> share.jobs().size() == dealt);
+			for (Share share : open) {
+				Delivery job = share.jobs().get(round);
+				next.accept(job);
+				if (wholeRing || round == 0) {
+					cursors.advance(priority, share.tenant(), job);
+					last = share;
+				}
+			}
+		}
+		return last;
+	}
+
+	/**
+	 * A job that a store has claimed.
+	 *
+	 * @param priority its priority
+	 * @param tenant its tenant's key
+	 * @param job its delivery
+	 */
+	public record TenantJob(int priority, String tenant, Delivery job) {
+
+	}
+
 	/** What one tenant gave. */
-	private record Share(TenantRing.Member member, List<Delivery> jobs) {
+	private record Share(String tenant, List<Delivery> jobs) {
+
 	}
 
 	/** The jobs of one claim, as they are gathered. */
@@ -129,45 +199,26 @@ public final class TenantRotation {
 			cutShort = taken.cutShort();
 			List<Share> shares = new ArrayList<>(members.size());
 			for (TenantRing.Member member : members) {
-				shares.add(new Share(member, taken.byTenant().getOrDefault(member.tenant(), List.of())));
+				shares.add(new Share(member.tenant(), taken.byTenant().getOrDefault(member.tenant(), List.of())));
 			}
-			Share last = interleave(priority, shares, ring.isEmpty());
+			Share last = interleave(priority, shares, ring.isEmpty(), this::add);
 			if (last == null) {
 				return;
 			}
 			usualPriority = priority;
-			Collections.rotate(shares, -1 - shares.indexOf(last));
-			for (Share share : shares) {
+			int next = shares.indexOf(last) + 1;
+			for (int i = next; i < next + shares.size(); i++) {
+				Share share = shares.get(i % shares.size());
 				// A tenant that gave less than its quota has no more.
-				if (share.jobs().size() == quotas.getOrDefault(share.member().tenant(), 0)) {
-					ring.putBack(share.member(), share.jobs().size());
+				if (share.jobs().size() == quotas.getOrDefault(share.tenant(), 0)) {
+					ring.putBack(members.get(i % shares.size()), share.jobs().size());
 				}
 			}
 		}
 
-		/**
-		 * Adds a job of each tenant in turn, and returns the share of the tenant that had
-		 * the last turn, if there were any jobs.
-		 * @param wholeRing whether these are all the tenants, so that each job is a turn.
-		 * Otherwise all of a tenant's jobs are one turn.
-		 */
-		private @Nullable Share interleave(int priority, List<Share> shares, boolean wholeRing) {
-			Share last = null;
-			List<Share> open = new ArrayList<>(shares);
-			for (int round = 0; !open.isEmpty(); round++) {
-				int dealt = round;
-				open.removeIf((share) -> share.jobs().size() == dealt);
-				for (Share share : open) {
-					Delivery job = share.jobs().get(round);
-					jobs.add(job);
-					bytes += job.payload().length;
-					if (wholeRing || round == 0) {
-						cursors.advance(priority, share.member().tenant(), job);
-						last = share;
-					}
-				}
-			}
-			return last;
+		private void add(Delivery job) {
+			jobs.add(job);
+			bytes += job.payload().length;
 		}
 
 		private void noteWait(TenantSource.Allowance usedUp) {

@@ -94,8 +94,8 @@ final class Dispatcher {
 
 		private boolean backlogged;
 
-		/** When a tenant that is at its rate limit is worth another claim. */
-		private @Nullable Long tenantPermitAt;
+		/** When another claim is worthwhile without a wake-up. */
+		private @Nullable Long againAt;
 
 		/**
 		 * The last claim's jobs until the queue runner has them, which a full heap can
@@ -122,7 +122,7 @@ final class Dispatcher {
 			}
 			long now = clock.now();
 			long rest = runner.handBackStale(now) ? QueueRunner.PATIENCE.toNanos() / 4 : Long.MAX_VALUE;
-			rest = Math.min(rest, untilTenantPermit(now));
+			rest = Math.min(rest, untilAgain(now));
 			int demand = (mayHaveJobs.get() && !outcomeWriter.isBehind()) ? runner.demand(now) : 0;
 			if (demand == 0) {
 				// A queue runner that wants nothing is not failing, and its next claim
@@ -139,8 +139,8 @@ final class Dispatcher {
 			Claim claim = claim(Math.min(demand, share));
 			claimed = claim.deliveries();
 			backlogged = Duration.ZERO.equals(claim.moreIn());
-			tenantPermitAt = (claim.tenantPermitIn() != null)
-					? Long.valueOf(clock.now() + claim.tenantPermitIn().toNanos()) : null;
+			againAt = (claim.againIn() != null)
+					? Long.valueOf(clock.now() + claim.againIn().toNanos()) : null;
 			if (claim.moreIn() != null) {
 				mayHaveJobs.set(true);
 				notBefore = clock.now() + claim.moreIn().toNanos();
@@ -153,12 +153,12 @@ final class Dispatcher {
 		}
 
 		/** Wakes the queue once that time has come. */
-		private long untilTenantPermit(long now) {
-			if (tenantPermitAt != null && tenantPermitAt - now <= 0) {
-				tenantPermitAt = null;
+		private long untilAgain(long now) {
+			if (againAt != null && againAt - now <= 0) {
+				againAt = null;
 				mayHaveJobs.set(true);
 			}
-			return (tenantPermitAt != null) ? tenantPermitAt - now : Long.MAX_VALUE;
+			return (againAt != null) ? againAt - now : Long.MAX_VALUE;
 		}
 
 		/**

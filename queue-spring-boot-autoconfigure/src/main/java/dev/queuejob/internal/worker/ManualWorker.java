@@ -102,7 +102,7 @@ public final class ManualWorker implements AutoCloseable {
 					ThreadStateReset.borrow(() -> run(queue, feed, claim.deliveries()));
 					round.jobs().addAll(claim.deliveries());
 				}
-				Stream.of(result.nextChange(), claim.moreIn(), claim.tenantPermitIn())
+				Stream.of(result.nextChange(), claim.moreIn(), claim.againIn())
 					.filter(Objects::nonNull)
 					.forEach(round.waits()::add);
 			}

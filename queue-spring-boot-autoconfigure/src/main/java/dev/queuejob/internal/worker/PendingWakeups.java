@@ -3,6 +3,8 @@ package dev.queuejob.internal.worker;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
@@ -15,7 +17,7 @@ final class PendingWakeups implements Wakeups {
 
 	private final Runnable wakeDispatcher;
 
-	private volatile boolean pollWanted;
+	private final Set<String> changed = ConcurrentHashMap.newKeySet();
 
 	PendingWakeups(List<QueueBinding> queues, Runnable wakeDispatcher) {
 		this.mayHaveJobs = queues.stream()
@@ -35,7 +37,7 @@ final class PendingWakeups implements Wakeups {
 	@Override
 	public void changed(String queue) {
 		if (mayHaveJobs.containsKey(queue)) {
-			pollWanted = true;
+			changed.add(queue);
 			wakeDispatcher.run();
 		}
 	}
@@ -52,11 +54,12 @@ final class PendingWakeups implements Wakeups {
 	}
 
 	boolean isPollWanted() {
-		return pollWanted;
+		return !changed.isEmpty();
 	}
 
-	void pollBegins() {
-		pollWanted = false;
+	/** Returns whether a wake-up has asked for a poll of the queue, and forgets it. */
+	boolean takeChange(String queue) {
+		return changed.remove(queue);
 	}
 
 }

@@ -2,16 +2,19 @@ package dev.queuejob.internal.worker;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 import dev.queuejob.internal.store.JobFeed;
 import dev.queuejob.internal.store.PollResult;
 
 /**
- * Polls the store at every poll, when a job falls due and when a wake-up asks for it, and
- * acts on what it sees. Runs on the dispatcher's thread.
+ * Polls the store, and acts on what it sees. It polls all queues at intervals, and single
+ * ones when their jobs fall due or a wake-up asks for it. Runs on the dispatcher's
+ * thread.
  */
 final class QueuePoller {
 
@@ -43,7 +46,12 @@ final class QueuePoller {
 
 	private long allowedAt;
 
+	/** When the next poll of any queue is due. */
 	private long dueAt;
+
+	private long allDueAt;
+
+	private final Map<String, Long> dueAtOfQueue = new HashMap<>();
 
 	/** The queues that the store has left out, as a cluster does when a part is away. */
 	private final Map<String, Long> missingSince = new HashMap<>();
@@ -64,6 +72,7 @@ final class QueuePoller {
 		this.clock = clock;
 		this.allowedAt = clock.now();
 		this.dueAt = allowedAt;
+		this.allDueAt = allowedAt;
 		this.grace = new LeaseGrace(allowedAt);
 	}
 
@@ -79,25 +88,42 @@ final class QueuePoller {
 		}
 		// A store can answer polls and yet refuse renewals.
 		boolean inOutage = unfinished || heartbeat.loop().failure() != null || isNewlyLate(began);
-		wakeups.pollBegins();
+		boolean all = unfinished || allDueAt - began <= 0;
 		unfinished = true;
-		Map<String, PollResult> results = feed.poll(!inOutage && grace.left(began) == 0);
+		Set<String> queues = queuesToPoll(all, began);
+		boolean judgeLeases = !inOutage && grace.left(began) == 0;
+		Map<String, PollResult> results = all ? feed.poll(judgeLeases) : feed.poll(queues, judgeLeases);
 		unfinished = false;
 		long now = clock.now();
 		if (inOutage || isNewlyLate(now)) {
 			grace.outageEnded(wantedAt, now);
 		}
 		wasLate = now - wantedAt > LATE;
-		long next = pollInterval.after(began, now, queueRunners.stream().mapToLong(QueueRunner::finished).sum());
+		if (all) {
+			allDueAt = now
+					+ pollInterval.after(began, now, queueRunners.stream().mapToLong(QueueRunner::finished).sum());
+		}
 		for (QueueRunner runner : queueRunners) {
-			PollResult result = resultOf(runner, results, now);
-			act(result, runner);
-			if (result.nextChange() != null) {
-				next = Math.min(next, result.nextChange().toNanos());
+			if (queues.contains(runner.queue()) || results.containsKey(runner.queue())) {
+				act(resultOf(runner, results, now), runner, now);
 			}
 		}
 		allowedAt = now + ((now - began > SLOW) ? Math.min(3 * (now - began), 15 * SLOW) : GAP);
-		dueAt = now + ((grace.left(began) > 0) ? Math.min(grace.left(now), next) : next);
+		if (grace.left(began) > 0) {
+			allDueAt = now + Math.min(grace.left(now), allDueAt - now);
+		}
+		dueAt = now + dueAtOfQueue.values().stream().mapToLong((at) -> at - now).reduce(allDueAt - now, Math::min);
+	}
+
+	private Set<String> queuesToPoll(boolean all, long now) {
+		Set<String> queues = new HashSet<>();
+		for (QueueRunner runner : queueRunners) {
+			Long queueDueAt = dueAtOfQueue.get(runner.queue());
+			if (wakeups.takeChange(runner.queue()) || all || (queueDueAt != null && now - queueDueAt >= 0)) {
+				queues.add(runner.queue());
+			}
+		}
+		return queues;
 	}
 
 	/** A store that is always slow must still have its leases judged. */
@@ -120,7 +146,14 @@ final class QueuePoller {
 		return result;
 	}
 
-	private void act(PollResult result, QueueRunner runner) {
+	private void act(PollResult result, QueueRunner runner, long now) {
+		Duration nextChange = result.nextChange();
+		if (nextChange != null) {
+			dueAtOfQueue.put(runner.queue(), now + nextChange.toNanos());
+		}
+		else {
+			dueAtOfQueue.remove(runner.queue());
+		}
 		if (result.paused()) {
 			runner.handBackAll();
 		}

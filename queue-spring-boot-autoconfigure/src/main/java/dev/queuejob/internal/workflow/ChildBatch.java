@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 import dev.queuejob.internal.store.JobFilter;
 import dev.queuejob.internal.store.JobHeaders;
@@ -20,6 +21,8 @@ final class ChildBatch {
 	private final Watcher.Membership membership;
 
 	private final ChildRequest any;
+
+	private final IntFunction<String> childIds;
 
 	private final String sharedWatcher;
 
@@ -35,6 +38,7 @@ final class ChildBatch {
 	ChildBatch(Watcher.Membership membership, ChildRequest any) {
 		this.membership = membership;
 		this.any = any;
+		this.childIds = membership.group().childIds();
 		this.sharedWatcher = new Watcher.OfChild(membership, queue(), null).toText();
 	}
 
@@ -47,7 +51,7 @@ final class ChildBatch {
 	}
 
 	void add(int index, NewJob job) {
-		jobs.add(job.withId(membership.group().childId(index))
+		jobs.add(job.withId(childIds.apply(index))
 			.withWatcher((job.key() != null) ? new Watcher.OfChild(membership, queue(), index).toText() : sharedWatcher)
 			.withHeaders(withParent.computeIfAbsent(job.headers(), (own) -> {
 				Map<String, String> headers = new HashMap<>(own);

@@ -5,11 +5,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 import dev.queuejob.JobState;
 import dev.queuejob.internal.store.JobStore;
 import dev.queuejob.internal.store.JobWatches;
+import dev.queuejob.internal.support.Limits;
 
 /**
  * Acts on the ends of one store's watched jobs. It writes children's outcomes to their
@@ -19,6 +21,10 @@ import dev.queuejob.internal.store.JobWatches;
 final class EndRelay {
 
 	private static final int TRIES = 6;
+
+	private static final long PAUSE_PER_END = TimeUnit.MICROSECONDS.toNanos(50);
+
+	private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
 
 	private final JobStore store;
 
@@ -60,6 +66,15 @@ final class EndRelay {
 		handle(batch);
 		triesLeft = 0;
 		return true;
+	}
+
+	/**
+	 * Returns the nanoseconds to leave the store alone after a batch. Each batch takes
+	 * some twenty calls, which a fast stream of ends should share.
+	 */
+	long pause() {
+		boolean behind = batch.size() > JobWatches.MOST_ENDS - Limits.MAX_BATCH;
+		return behind ? 0 : Math.min(batch.size() * PAUSE_PER_END, LONGEST_PAUSE);
 	}
 
 	private void handle(List<JobWatches.JobEnd> ends) {

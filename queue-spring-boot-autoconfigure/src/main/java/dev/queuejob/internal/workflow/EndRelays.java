@@ -84,12 +84,20 @@ public final class EndRelays implements SmartLifecycle {
 		}
 		relays().forEach((store, relay) -> {
 			Loop loop = new Loop("queue-end-relay-" + store.backend(), "report the ends of jobs in " + store.backend(),
-					() -> relay.relay() ? Duration.ZERO : pollInterval);
+					() -> step(relay));
 			toStop.add(store.abilities().watches().orElseThrow().onEnds(loop::wake));
 			toStop.add(() -> loop.stop(LAST_BATCH));
 			loops.put(store.backend(), loop);
 			loop.start();
 		});
+	}
+
+	private Duration step(EndRelay relay) {
+		if (!relay.relay()) {
+			return pollInterval;
+		}
+		Loop.pause(relay.pause());
+		return Duration.ZERO;
 	}
 
 	@Override

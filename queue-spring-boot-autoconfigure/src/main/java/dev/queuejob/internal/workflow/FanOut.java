@@ -24,6 +24,9 @@ import dev.queuejob.internal.worker.RunningJob;
  */
 final class FanOut {
 
+	/** The most children between two records of progress. */
+	private static final int BATCH = 2 * Limits.MAX_BATCH;
+
 	private final WorkflowRun run;
 
 	private final Step step;
@@ -71,7 +74,7 @@ final class FanOut {
 		if (progress.enqueued() > 0 && !requests.hasNext()) {
 			run.record(step, group.size(), progress.toNote(), StepRecord.NO_VALUE);
 		}
-		int maybeStored = resumed ? progress.enqueued() + Limits.MAX_BATCH : 0;
+		int maybeStored = resumed ? progress.enqueued() + BATCH : 0;
 		while (requests.hasNext()) {
 			if (parent.isStopping()) {
 				throw run.handBack();
@@ -106,7 +109,7 @@ final class FanOut {
 	private List<ChildRequest> nextBatch(Iterator<JobRequest> requests, int first) {
 		List<ChildRequest> batch = new ArrayList<>();
 		long bytes = 0;
-		while (batch.size() < Limits.MAX_BATCH && bytes < Batches.MAX_BYTES && requests.hasNext()) {
+		while (batch.size() < BATCH && bytes < Batches.MAX_BYTES && requests.hasNext()) {
 			if (!(requests.next() instanceof ChildRequest child)) {
 				throw run.refuse(step, "takes only requests from a JobQueue's job(payload)");
 			}

@@ -3,6 +3,7 @@ package dev.queuejob.internal.workflow;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 
 import dev.queuejob.internal.store.JournalEntry;
@@ -33,9 +34,10 @@ record Group(String id) {
 				new UUID(UUID.fromString(JobIds.next()).getMostSignificantBits(), Long.MIN_VALUE | random).toString());
 	}
 
-	String childId(int index) {
+	/** Returns what gives a child's id for its index. */
+	IntFunction<String> childIds() {
 		UUID first = UUID.fromString(id);
-		return new UUID(first.getMostSignificantBits(), first.getLeastSignificantBits() + index).toString();
+		return (index) -> new UUID(first.getMostSignificantBits(), first.getLeastSignificantBits() + index).toString();
 	}
 
 	/** Returns the index of the child that has this id. */

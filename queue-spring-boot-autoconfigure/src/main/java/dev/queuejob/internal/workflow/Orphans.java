@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 
 import dev.queuejob.JobState;
+import dev.queuejob.internal.store.Batches;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.store.JobFilter;
 import dev.queuejob.internal.store.JobStore;
@@ -30,8 +32,9 @@ record Orphans(JobStore store, String queue, String parentId) {
 	void cancel(Map<Group, Integer> bounds) {
 		List<String> ids = new ArrayList<>();
 		bounds.forEach((group, bound) -> {
+			IntFunction<String> childIds = group.childIds();
 			for (int index = 0; index < bound; index++) {
-				ids.add(group.childId(index));
+				ids.add(childIds.apply(index));
 				if (ids.size() == Limits.MAX_BATCH) {
 					cancel(ids);
 					ids.clear();
@@ -50,7 +53,7 @@ record Orphans(JobStore store, String queue, String parentId) {
 			return;
 		}
 		List<String> all = new ArrayList<>(ids);
-		all.addAll(store.abilities().aliases().orElseThrow().resolveAliases(queue, ids));
+		Batches.of(ids).forEach((batch) -> all.addAll(store.abilities().aliases().orElseThrow().resolveAliases(queue, batch)));
 		new QueueSelection(store, queue,
 				JobFilter.ALL.withIds(all).inStates(WAITING).and((job) -> parentId.equals(job.parentId())))
 			.apply(JobAction.CANCEL);

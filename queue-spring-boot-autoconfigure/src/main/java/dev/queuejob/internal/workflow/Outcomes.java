@@ -10,6 +10,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.zip.CRC32;
 
 import dev.queuejob.internal.store.JournalEntry;
@@ -32,6 +33,10 @@ record Outcomes(SortedMap<Integer, byte[]> byIndex) {
 
 	/** Cuts these outcomes into those that can share an entry, always in the same way. */
 	List<Outcomes> split() {
+		if (byIndex.firstKey() / BLOCK == byIndex.lastKey() / BLOCK
+				&& byIndex.values().stream().allMatch((outcome) -> outcome.length <= LARGE)) {
+			return List.of(this);
+		}
 		List<Outcomes> parts = new ArrayList<>();
 		Map<Integer, SortedMap<Integer, byte[]>> blocks = new TreeMap<>();
 		byIndex.forEach((index, outcome) -> {
@@ -59,13 +64,17 @@ record Outcomes(SortedMap<Integer, byte[]> byIndex) {
 
 	static Outcomes of(JournalEntry entry) {
 		SortedMap<Integer, byte[]> byIndex = new TreeMap<>();
+		read(entry, byIndex::put);
+		return new Outcomes(byIndex);
+	}
+
+	private static void read(JournalEntry entry, BiConsumer<Integer, byte[]> each) {
 		for (ByteBuffer bytes = ByteBuffer.wrap(entry.value()); bytes.hasRemaining();) {
 			int index = bytes.getInt();
 			byte[] outcome = new byte[bytes.getInt()];
 			bytes.get(outcome);
-			byIndex.put(index, outcome);
+			each.accept(index, outcome);
 		}
-		return new Outcomes(byIndex);
 	}
 
 	/**
@@ -84,9 +93,13 @@ record Outcomes(SortedMap<Integer, byte[]> byIndex) {
 			@Override
 			public boolean hasNext() {
 				while (!ahead.containsKey(next) && lastFirst <= next && entries.hasNext()) {
-					SortedMap<Integer, byte[]> more = of(entries.next()).byIndex();
-					lastFirst = more.firstKey();
-					more.tailMap(next).forEach(ahead::putIfAbsent);
+					JournalEntry entry = entries.next();
+					lastFirst = ByteBuffer.wrap(entry.value()).getInt();
+					read(entry, (index, outcome) -> {
+						if (index >= next) {
+							ahead.putIfAbsent(index, outcome);
+						}
+					});
 				}
 				return ahead.containsKey(next);
 			}

@@ -115,7 +115,7 @@ public final class WorkflowHistoryReader {
 		all.ifPresent((progress) -> progress.queues().forEach((queue) -> childQueues.add(queue.queue())));
 		IntStream.range(0, all.map(FanOutProgress::enqueued).orElse(0))
 			.limit(NAMED_CHILDREN - firstChildren.size())
-			.mapToObj(group::childId)
+			.mapToObj(group.childIds())
 			.forEach(firstChildren::add);
 		Map<String, Integer> counts = group.countsIn(journal);
 		return new WorkflowHistory.Children(all.map(FanOutProgress::enqueued).orElse(null),

@@ -345,7 +345,7 @@ public abstract class TenantContract extends StoreTest {
 		Claim first = feed.claim(name, 10, Batches.MAX_BYTES);
 		assertThat(payloads(first.deliveries())).containsExactly("a0", "a1");
 		assertThat(first.moreIn()).isNull();
-		assertThat(first.tenantPermitIn()).isPositive();
+		assertThat(first.againIn()).isPositive();
 		fill("b", 3);
 		assertThat(payloads(claim(feed, 10))).containsExactly("b0", "b1");
 		feed.reportStarts(name, List.of(new RateLimitedFeed.Start(first.deliveries().get(0), Duration.ZERO),

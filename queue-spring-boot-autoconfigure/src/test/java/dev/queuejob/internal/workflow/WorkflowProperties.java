@@ -42,8 +42,8 @@ class WorkflowProperties {
 	@Property(seed = "1", tries = 200)
 	void childrenHaveWellFormedIdsThatSortByTheirIndex(@ForAll @IntRange(max = Group.MAX_SIZE - 1) int index) {
 		Group group = Group.create();
-		assertThat(group.childId(index)).matches(JobIds::isWellFormed).isLessThan(group.childId(index + 1));
-		assertThat(group.indexOf(group.childId(index))).isEqualTo(index);
+		assertThat(group.childIds().apply(index)).matches(JobIds::isWellFormed).isLessThan(group.childIds().apply(index + 1));
+		assertThat(group.indexOf(group.childIds().apply(index))).isEqualTo(index);
 		assertThat(group.outcomesFrom(index)).isLessThan(group.outcomesFrom(index + 1));
 		String queue = "q".repeat(Limits.MAX_NAME_LENGTH);
 		Watcher watcher = new Watcher.OfChild(
@@ -60,7 +60,7 @@ class WorkflowProperties {
 	@Example
 	void anIndexIsFoundWhereAddingItCarries() {
 		Group group = new Group("018f0000-0000-7000-8000-0000fffffffe");
-		assertThat(group.indexOf(group.childId(5))).isEqualTo(5);
+		assertThat(group.indexOf(group.childIds().apply(5))).isEqualTo(5);
 	}
 
 	@Property(seed = "1", tries = 50)

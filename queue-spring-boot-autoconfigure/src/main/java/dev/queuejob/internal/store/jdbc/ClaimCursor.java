@@ -28,6 +28,8 @@ final class ClaimCursor {
 
 	private boolean expectsTenants;
 
+	private boolean hasTenantBacklog;
+
 	private @Nullable Delivery position;
 
 	private long startedFromTopAt;
@@ -87,7 +89,13 @@ final class ClaimCursor {
 		}
 	}
 
-	synchronized void endTurns(boolean sawTenants) {
+	/** Returns whether the last claim that went round the tenants was full. */
+	synchronized boolean hasTenantBacklog() {
+		return hasTenantBacklog;
+	}
+
+	synchronized void endTurns(boolean sawTenants, boolean full) {
+		hasTenantBacklog = full;
 		expectsTenants = sawTenants;
 		if (readsTenantsFromTop) {
 			top.recordRead(startedFromTopAt, System.nanoTime());
@@ -127,10 +135,14 @@ final class ClaimCursor {
 		if (position == null) {
 			top.recordRead(startedFromTopAt, System.nanoTime());
 		}
-		boolean full = deliveries.size() == maxJobs;
-		boolean skipped = position != null && !full;
-		position = (full && maxJobs >= POSITION_FROM_JOBS) ? deliveries.get(maxJobs - 1) : null;
+		boolean skipped = position != null && deliveries.size() < maxJobs;
+		position = (deliveries.size() >= POSITION_FROM_JOBS) ? deliveries.get(deliveries.size() - 1) : null;
 		return skipped;
+	}
+
+	/** Returns how long it is until a claim starts from the top. */
+	synchronized Duration untilTop() {
+		return Duration.ofNanos((position != null) ? top.waitAt(System.nanoTime()) : 0);
 	}
 
 }

@@ -14,6 +14,7 @@ import dev.queuejob.internal.store.Claim;
 import dev.queuejob.internal.store.Delivery;
 import dev.queuejob.internal.store.Subscription;
 import dev.queuejob.internal.store.TenantRotation;
+import dev.queuejob.internal.store.TenantRotation.TenantJob;
 import dev.queuejob.internal.support.Micros;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class Claims {
 
 	private boolean lookAgain;
 
-	private @Nullable Duration tenantPermitIn;
+	private @Nullable Duration againIn;
 
 	Claims(SqlSession sql, Subscription subscription, ClaimCursor cursor, TenantRotation rotation) {
 		this.cursor = cursor;
@@ -54,22 +55,46 @@ final class Claims {
 		Claim claim = new ClusterLimits(sql, subscription).claim(maxJobs, maxBytes,
 				(allowed) -> take(allowed, maxBytes));
 		return new Claim(claim.deliveries(), (lookAgain && claim.moreIn() == null) ? Duration.ZERO : claim.moreIn(),
-				tenantPermitIn);
+				againIn);
 	}
 
 	private List<Delivery> take(int allowed, int maxBytes) {
 		boolean hasTenants = subscription.perTenant().isAny() || cursor.expectsTenants();
 		return (hasTenants ? Optional.<List<Delivery>>empty() : takeUnlessTenants(allowed, maxBytes))
+			.or(() -> takeAllIfFew(allowed, maxBytes))
 			.orElseGet(() -> sql.atomically(() -> takeInTurns(allowed, maxBytes)));
+	}
+
+	/** A worker that keeps up finds few jobs, and PostgreSQL gives those in one call. */
+	private Optional<List<Delivery>> takeAllIfFew(int allowed, int maxBytes) {
+		if (sql.dialect() != Dialect.POSTGRESQL || subscription.perTenant().isAny() || cursor.hasTenantBacklog()) {
+			return Optional.empty();
+		}
+		Receipt.Claimed claim = new Receipt.Claimed();
+		return sql
+			.extract("claim-all-if-few",
+					describe(cursor.withSpentClaims(sql.parameters()), claim, allowed, maxBytes),
+					unlessTenants((row, number) -> TenantRows.job(row, queue, claim)))
+			.map((jobs) -> rotation.inTurns(
+					jobs.stream().sorted(Comparator.comparing(TenantJob::job, RUNNING_ORDER)).toList(),
+					Comparator.reverseOrder()));
+	}
+
+	private Parameters describe(Parameters parameters, Receipt.Claimed claim, int maxJobs, int maxBytes) {
+		return parameters.queue(queue)
+			.with("max", maxJobs)
+			.with("maxBytes", maxBytes)
+			.with("claim", claim.number())
+			.with("lease", Micros.of(subscription.lease()));
 	}
 
 	private List<Delivery> takeInTurns(int allowed, int maxBytes) {
 		cursor.beginTurns();
 		TenantRows rows = new TenantRows(sql, subscription, cursor);
 		Claim claim = rotation.claim(rows, allowed, maxBytes);
-		cursor.endTurns(rows.sawTenants());
+		cursor.endTurns(rows.sawTenants(), claim.moreIn() != null);
 		lookAgain = rows.mayHaveSkipped() || (claim.moreIn() != null && claim.deliveries().size() < allowed);
-		tenantPermitIn = claim.tenantPermitIn();
+		againIn = claim.againIn();
 		return claim.deliveries();
 	}
 
@@ -80,19 +105,18 @@ final class Claims {
 	private Optional<List<Delivery>> takeUnlessTenants(int allowed, int maxBytes) {
 		int maxJobs = cursor.likelyToFit(allowed, maxBytes);
 		Receipt.Claimed claim = new Receipt.Claimed();
-		Parameters parameters = cursor.describe(sql.parameters())
-			.queue(queue)
-			.with("max", maxJobs)
-			.with("maxBytes", maxBytes)
-			.with("claim", claim.number())
-			.with("lease", Micros.of(subscription.lease()));
+		Parameters parameters = describe(cursor.describe(sql.parameters()), claim, maxJobs, maxBytes);
 		Optional<List<Delivery>> taken = (sql.dialect() == Dialect.POSTGRESQL)
 				? sql.extract("claim", parameters, unlessTenants((row, number) -> Rows.delivery(row, queue, claim)))
 				: sql.atomically(() -> takeInSteps(parameters, claim, maxBytes));
 		return taken.map((unsorted) -> {
 			List<Delivery> deliveries = unsorted.stream().sorted(RUNNING_ORDER).toList();
-			lookAgain = cursor.mayHaveSkipped(deliveries, maxJobs)
-					|| (deliveries.size() == maxJobs && maxJobs < allowed);
+			boolean skipped = cursor.mayHaveSkipped(deliveries, maxJobs);
+			if (skipped && deliveries.isEmpty()) {
+				return take(allowed, maxBytes);
+			}
+			againIn = skipped ? cursor.untilTop() : null;
+			lookAgain = deliveries.size() == maxJobs && maxJobs < allowed;
 			return deliveries;
 		});
 	}
@@ -117,7 +141,7 @@ final class Claims {
 				: Optional.of(sql.pick("pick-ready", parameters, Candidate::of));
 	}
 
-	/** A row of nulls stands for the tenants' jobs, and comes last. */
+	/** A row of nulls stands for jobs whose tenants must take turns, and comes last. */
 	private static <T> ResultSetExtractor<Optional<List<T>>> unlessTenants(RowMapper<T> mapper) {
 		return (rows) -> {
 			List<T> jobs = new ArrayList<>();

@@ -15,12 +15,14 @@ import dev.queuejob.internal.store.AfterCommit;
 import dev.queuejob.internal.support.OptionalClass;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.Assert;
+import org.springframework.util.function.SingletonSupplier;
 
 /** The application's database, and the choice of connection for each kind of work. */
 public final class Database implements AutoCloseable {
@@ -49,6 +51,8 @@ public final class Database implements AutoCloseable {
 	private final StatementWrapper planByKey;
 
 	private final StatementWrapper latestRows;
+
+	private final SingletonSupplier<StatementWrapper> withoutWaits = SingletonSupplier.of(this::withoutWaits);
 
 	private final ReservedConnections reserved;
 
@@ -131,6 +135,10 @@ public final class Database implements AutoCloseable {
 	public static boolean routes(@Nullable DataSource dataSource) {
 		return dataSource instanceof AbstractRoutingDataSource
 				|| (dataSource instanceof DelegatingDataSource wrapper && routes(wrapper.getTargetDataSource()));
+	}
+
+	private StatementWrapper withoutWaits() {
+		return new StatementWrapper(statements.text("plan-by-key-without-waits"), "");
 	}
 
 	public Dialect dialect() {
@@ -233,6 +241,29 @@ public final class Database implements AutoCloseable {
 	/** Makes one try at a write that is part of no transaction of the caller's. */
 	<T> T writeApart(boolean takesLocks, Function<SqlSession, T> work) {
 		return lender.useOnce(withoutLockWaits(takesLocks, work));
+	}
+
+	/**
+	 * Does the same for a long write that takes no locks, on a pooled connection unless
+	 * the caller may be holding one.
+	 */
+	<T> T writeInBulk(Function<SqlSession, T> work) {
+		return (TransactionSynchronizationManager.getResourceMap().isEmpty()
+				? onPooled(steadyPlans, WRITE_TIMEOUT, work) : Optional.<T>empty())
+			.orElseGet(() -> writeApart(false, work));
+	}
+
+	/**
+	 * Writes on a pooled connection to PostgreSQL, for a caller who holds none. Gives
+	 * nothing if the work meets a lock.
+	 */
+	<T> Optional<T> writeUnlessLocked(Function<SqlSession, T> work) {
+		try {
+			return onPooled(withoutWaits.obtain(), WRITE_TIMEOUT, work);
+		}
+		catch (ConcurrencyFailureException ex) {
+			return Optional.empty();
+		}
 	}
 
 	private <T> ConnectionWork<T> withoutLockWaits(boolean takesLocks, Function<SqlSession, T> work) {

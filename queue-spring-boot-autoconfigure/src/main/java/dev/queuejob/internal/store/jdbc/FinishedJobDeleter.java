@@ -11,6 +11,8 @@ import dev.queuejob.internal.support.Limits;
 import dev.queuejob.internal.support.Micros;
 import org.jspecify.annotations.Nullable;
 
+import org.springframework.util.StringUtils;
+
 /** Deletes finished jobs, with all that is stored of them, a batch to a transaction. */
 final class FinishedJobDeleter {
 
@@ -76,17 +78,29 @@ final class FinishedJobDeleter {
 						(sql, parameters) -> sql.update("delete-history", parameters.with("startAt", start)));
 				return;
 			}
-			if (database.dialect() == Dialect.POSTGRESQL && firstNumber("has-entries-or-expiries").isEmpty()) {
-				inBatches(edge, HISTORY_BATCH,
-						(sql, parameters) -> sql
-							.first("delete-history-with-terms", parameters.with("startAt", start),
-									(row, number) -> row.getInt(1))
-							.orElseThrow());
+			if (database.dialect() == Dialect.POSTGRESQL) {
+				inBatches(edge, HISTORY_BATCH / 2, (sql, parameters) -> sql
+					.atomically(() -> deleteHistoryWithTerms(sql, parameters.with("startAt", start))));
 				return;
 			}
 			inBatches(edge, Limits.MAX_BATCH, (sql, parameters) -> sql.atomically(() -> new JobEraser(sql, queue)
 				.deleteHistory(sql.query("find-old-history", parameters.with("startAt", start), SqlSession.ID))));
 		});
+	}
+
+	/**
+	 * Jobs that finished together mostly have neighbouring ids, so one probe can rule out
+	 * that any of them has a journal or an expiry.
+	 */
+	private int deleteHistoryWithTerms(SqlSession sql, Parameters batch) {
+		List<String> ids = List.of(StringUtils.delimitedListToStringArray(sql
+			.first("delete-history-with-terms", batch, (row, number) -> Optional.ofNullable(row.getString(1)))
+			.orElseThrow()
+			.orElse(""), " "));
+		if (!ids.isEmpty() && sql.first("leftovers-between", sql.parameters().queue(queue).between(ids), (row, number) -> true).isPresent()) {
+			new JobEraser(sql, queue).deleteLeftovers(ids);
+		}
+		return ids.size();
 	}
 
 	private Optional<Long> firstNumber(String statement) {

@@ -3,19 +3,22 @@ package dev.queuejob.internal.store.jdbc;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 import dev.queuejob.internal.store.Batches;
-import dev.queuejob.internal.store.JobHeaders;
+import dev.queuejob.internal.store.JobStore;
 import dev.queuejob.internal.store.NewJob;
-import dev.queuejob.internal.store.StoredJson;
 
 /** Writes new jobs, and settles who holds their keys. */
 final class Inserts {
+
+	private static final int IDS_WORTH_A_PROBE = 100;
 
 	private final Database database;
 
@@ -51,13 +54,67 @@ final class Inserts {
 	}
 
 	/**
+	 * Does what {@link JobStore#enqueueWithoutWaiting} does, on PostgreSQL. It leaves out
+	 * a job whose key or whose key's holder is locked, and all but the first of each key.
+	 */
+	Map<String, String> insertTogether(List<NewJob> jobs) {
+		NewJob first = jobs.get(0);
+		if (jobs.size() == 1 && writer.insertAtOnce(first)) {
+			return Map.of(first.id(), first.id());
+		}
+		return sql.atomically(() -> {
+			Map<String, NewJob> byKey = new LinkedHashMap<>();
+			jobs.forEach((job) -> byKey.putIfAbsent(keyOf(job).value(), job));
+			Set<String> free = (jobs.size() == 1) ? Set.of()
+					: Set.copyOf(sql.query("offer-keys",
+							keys(first.queue(), byKey.keySet()).ids(byKey.values().stream().map(NewJob::id).toList()),
+							SqlSession.ID));
+			KeyChanges changes = new KeyChanges(database, sql);
+			Map<String, String> ids = new HashMap<>();
+			byKey.values().stream().filter((job) -> free.contains(job.id())).forEach((job) -> {
+				changes.add(job);
+				ids.put(job.id(), job.id());
+			});
+			byKey.values().removeIf((job) -> free.contains(job.id()));
+			lockHolders(first.queue(), byKey.keySet()).forEach((key, holder) -> {
+				NewJob job = Objects.requireNonNull(byKey.get(key));
+				ids.put(job.id(), changes.resolve(job, holder));
+			});
+			changes.write();
+			return ids;
+		});
+	}
+
+	/** Returns by key the rows of the holders that it can lock, with their keys. */
+	private Map<String, RowSummary> lockHolders(String queue, Set<String> keys) {
+		if (keys.isEmpty()) {
+			return Map.of();
+		}
+		Map<String, String> keyOfHolder = new HashMap<>();
+		sql.query("lock-keys", keys(queue, keys),
+				(row, number) -> Map.entry(row.getString("job_id"), Objects.requireNonNull(Rows.text(row, "job_key"))))
+			.forEach((held) -> keyOfHolder.put(held.getKey(), held.getValue()));
+		return sql.queryAll("lock-free-jobs", keyOfHolder.keySet(), RowSummary::of)
+			.stream()
+			.collect(Collectors.toMap((row) -> Objects.requireNonNull(keyOfHolder.get(row.id())), (row) -> row));
+	}
+
+	private Parameters keys(String queue, Set<String> keys) {
+		return sql.parameters().queue(queue).with("keys", keys.stream().map(Parameters::bytes).toArray(byte[][]::new));
+	}
+
+	private static NewJob.Key keyOf(NewJob job) {
+		return Objects.requireNonNull(job.key());
+	}
+
+	/**
 	 * Does the same for the jobs whose ids are unknown, and makes the id of each job that
 	 * merged an alias of its holder's.
 	 */
 	List<String> insertOnce(List<NewJob> jobs) {
 		Map<String, String> standsFor = new HashMap<>();
 		for (List<NewJob> batch : Batches.of(jobs)) {
-			sql.queryAll("known-ids", batch.stream().map(NewJob::id).toList(),
+			sql.queryAll("known-ids", possiblyKnown(batch.stream().map(NewJob::id).toList()),
 					(row, number) -> Map.entry(row.getString("id"), row.getString("job_id")))
 				.forEach((known) -> standsFor.put(known.getKey(), known.getValue()));
 		}
@@ -66,12 +123,20 @@ final class Inserts {
 		List<String> ids = insert(unknown);
 		for (int i = 0; i < ids.size(); i++) {
 			String id = unknown.get(i).id();
-			standsFor.put(id, ids.get(i));
 			if (!id.equals(ids.get(i))) {
+				standsFor.put(id, ids.get(i));
 				sql.update("add-alias", sql.parameters().with("alias", id).with("id", ids.get(i)));
 			}
 		}
 		return jobs.stream().map((job) -> standsFor.getOrDefault(job.id(), job.id())).toList();
+	}
+
+	/** Ids that were made together are neighbours, so one probe can rule out many. */
+	private List<String> possiblyKnown(List<String> ids) {
+		if (ids.size() < IDS_WORTH_A_PROBE) {
+			return ids;
+		}
+		return sql.first("known-between", sql.parameters().between(ids), SqlSession.ID).isPresent() ? ids : List.of();
 	}
 
 	/** Returns whether storing the jobs may have to wait for another transaction. */
@@ -90,74 +155,24 @@ final class Inserts {
 		new Watchers(sql).add(watchersOfHolder);
 	}
 
-	private String insertOne(NewJob job) {
-		NewJob.Key key = job.key();
-		String id = (key != null) ? resolve(job, key) : job.id();
-		if (id.equals(job.id())) {
-			writer.insert(List.of(job));
-		}
-		return id;
-	}
-
 	/**
-	 * Returns the id of the job that the key now stands for. A waiting holder stays
-	 * locked until the commit, so it cannot start before the data that the caller wrote
-	 * for it is visible.
+	 * Returns the id that stands for the job. A waiting holder of its key stays locked
+	 * until the commit, so it cannot start before the data that the caller wrote for it
+	 * is visible.
 	 */
-	private String resolve(NewJob job, NewJob.Key key) {
-		String holder = lockKey(writer.row(job));
+	private String insertOne(NewJob job) {
+		String holder = (job.key() != null) ? lockKey(writer.row(job)) : job.id();
 		if (holder.equals(job.id())) {
+			writer.insert(List.of(job));
 			return holder;
 		}
 		// A running holder must not end before it has been given the watcher.
-		RowSummary held = ((job.watcher() != null) ? lock.takeEvenIfRunning(job.queue(), holder)
-				: lock.take(job.queue(), holder))
-			.orElse(null);
-		if (held == null || held.state().isFinished()
-				|| (key.replaces() ? held.state() == RowState.RUNNING : held.expired())) {
-			sql.update("take-key", writer.row(job));
-			if (held != null && held.state() == RowState.RUNNING) {
-				sql.insertUnlessPresent("note-replaced", writer.row(job).with("id", holder));
-			}
-			return job.id();
-		}
-		if (key.replaces()) {
-			replace(held, job.withId(holder));
-		}
-		return holder;
-	}
-
-	/** A job whose order key changes moves to the end of its new line. */
-	private void replace(RowSummary old, NewJob job) {
-		if (!Objects.equals(old.turnKey(), job.turnKey())) {
-			new JobEraser(sql, job.queue()).noteDepartures(List.of(old));
-			sql.update("move-to-line", writer.row(job));
-		}
-		sql.update("replace-job", writer.row(job));
-		// By whole keys, since on MySQL a range would also lock out the entries of new
-		// jobs.
-		for (long term : JobHeaders.indexTerms(StoredJson.headers(old.headers()))) {
-			sql.update("delete-term", sql.parameters().with("id", job.id()).with("term", term));
-		}
-		if (old.expires()) {
-			sql.update("delete-expiry", sql.parameters().with("id", job.id()));
-		}
-		writer.index(List.of(job));
-		if (old.mayHaveEntries()) {
-			clearJournal(job);
-		}
-	}
-
-	/**
-	 * Deletes by whole keys too, and looks past the snapshot of a caller's transaction.
-	 */
-	private void clearJournal(NewJob job) {
-		JournalRows journal = new JournalRows(sql);
-		Set<String> names = new HashSet<>(journal.names(job.queue(), job.id()));
-		if (database.isCallersTransaction(sql)) {
-			names.addAll(database.onOwn((own) -> new JournalRows(own).names(job.queue(), job.id())));
-		}
-		journal.delete(job.queue(), job.id(), names);
+		Optional<RowSummary> held = (job.watcher() != null) ? lock.takeEvenIfRunning(job.queue(), holder)
+				: lock.take(job.queue(), holder);
+		KeyChanges changes = new KeyChanges(database, sql);
+		String id = changes.resolve(job, held.orElse(null));
+		changes.write();
+		return id;
 	}
 
 	private String lockKey(Parameters job) {

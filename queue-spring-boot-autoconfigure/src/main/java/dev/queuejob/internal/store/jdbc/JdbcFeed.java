@@ -1,5 +1,6 @@
 package dev.queuejob.internal.store.jdbc;
 
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ import dev.queuejob.internal.support.Limits;
 /** A worker's line to the job table. All of it runs on the reserved connections. */
 final class JdbcFeed implements RateLimitedFeed {
 
+	/** A busy queue has thousands of running jobs, and may be polled all the time. */
+	private static final Duration BETWEEN_READS_OF_RUNNING = Duration.ofMillis(200);
+
 	private final Database database;
 
 	private final Signals signals;
@@ -45,6 +49,8 @@ final class JdbcFeed implements RateLimitedFeed {
 
 	private final Set<String> turnsToPass = ConcurrentHashMap.newKeySet();
 
+	private volatile long readRunningAt = System.nanoTime();
+
 	JdbcFeed(Database database, Signals signals, OrderKeyScheduler orderKeys,
 			Function<String, TenantRotation> rotations, List<Subscription> subscriptions, Wakeups wakeups) {
 		this.rotations = rotations;
@@ -58,7 +64,19 @@ final class JdbcFeed implements RateLimitedFeed {
 
 	@Override
 	public Map<String, PollResult> poll(boolean judgeLeases) {
-		return new QueuePoll(database, signals, orderKeys, lookaheads, judgeLeases).of(subscriptions.keySet());
+		return poll(subscriptions.keySet(), judgeLeases, Duration.ZERO);
+	}
+
+	@Override
+	public Map<String, PollResult> poll(Set<String> queues, boolean judgeLeases) {
+		return poll(queues, judgeLeases, Duration.ofNanos(Math.max(0, readRunningAt - System.nanoTime())));
+	}
+
+	private Map<String, PollResult> poll(Set<String> queues, boolean judgeLeases, Duration readRunningIn) {
+		if (readRunningIn.isZero()) {
+			readRunningAt = System.nanoTime() + BETWEEN_READS_OF_RUNNING.toNanos();
+		}
+		return new QueuePoll(database, signals, orderKeys, lookaheads, judgeLeases, readRunningIn).of(queues);
 	}
 
 	@Override

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -33,6 +34,7 @@ import dev.queuejob.internal.store.TenantDirectory.Backlog;
 import dev.queuejob.internal.store.TenantRotation;
 import dev.queuejob.internal.store.Wakeups;
 import dev.queuejob.internal.support.JobIds;
+import dev.queuejob.internal.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.DuplicateKeyException;
@@ -104,10 +106,26 @@ public final class JdbcJobStore
 		return ids;
 	}
 
+	/** Only PostgreSQL can take many keys in one statement. */
+	@Override
+	public Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
+		if (database.dialect() != Dialect.POSTGRESQL) {
+			return Map.of();
+		}
+		Map<String, String> ids = database.writeUnlessLocked((sql) -> new Inserts(database, sql).insertTogether(jobs))
+			.orElse(Map.of());
+		signalsOf(jobs.stream().filter((job) -> ids.containsKey(job.id())).toList()).forEach(signals::send);
+		return ids;
+	}
+
 	@Override
 	public List<String> enqueueDeferred(List<NewJob> jobs) {
-		Supplier<List<String>> write = () -> database.writeApart(Inserts.takesLocks(jobs),
-				(sql) -> new Inserts(database, sql).insertOnce(jobs));
+		Function<SqlSession, List<String>> insert = (sql) -> new Inserts(database, sql).insertOnce(jobs);
+		boolean takesLocks = Inserts.takesLocks(jobs);
+		// A large fan-out would keep the reserved connections from running its children.
+		boolean fansOut = !takesLocks && jobs.size() == Limits.MAX_BATCH && jobs.get(0).watcher() != null;
+		Supplier<List<String>> write = () -> fansOut ? database.writeInBulk(insert)
+				: database.writeApart(takesLocks, insert);
 		List<String> ids;
 		try {
 			ids = write.get();

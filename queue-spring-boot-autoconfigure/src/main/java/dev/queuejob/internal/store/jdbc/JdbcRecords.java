@@ -89,7 +89,7 @@ final class JdbcRecords implements RecordDirectory {
 	@Override
 	public DueRecords due(Set<String> queues) {
 		Map<String, Duration> dueIn = new HashMap<>();
-		database.onOwn((sql) -> QueueControl.query(sql, "earliest-records", queues, (row, number) -> {
+		database.onOwn((sql) -> QueueControl.query(sql, "earliest-records", queues, sql.parameters(), (row, number) -> {
 			Long micros = Rows.nullableLong(row, "due_in");
 			return (micros != null) && dueIn.put(row.getString("queue"), Micros.duration(micros)) == null;
 		}));

@@ -50,7 +50,7 @@ final class JdbcWatches implements JobWatches {
 		long bytes = 0;
 		for (EndRow row : rows) {
 			ends += row.count();
-			if (ends > Limits.MAX_BATCH || bytes >= Batches.MAX_BYTES) {
+			if (ends > MOST_ENDS || bytes >= Batches.MAX_BYTES) {
 				break;
 			}
 			bytes += row.bytes();

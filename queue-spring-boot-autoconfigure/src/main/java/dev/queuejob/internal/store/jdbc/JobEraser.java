@@ -31,18 +31,24 @@ final class JobEraser {
 
 	/** Deletes rows of the job table that hold no key, and returns how many. */
 	int deleteRows(List<String> ids) {
-		Stream.of("delete-aliases", "delete-replaced", "delete-terms", "delete-expiries")
+		Stream.of("delete-aliases", "delete-replaced", "delete-terms")
 			.forEach((statement) -> sql.updateAll(statement, ids));
-		deleteJournals(ids);
+		deleteLeftovers(ids);
 		return sql.updateAll("delete-jobs", ids);
 	}
 
 	/** Deletes jobs from the history, which first locks them, and returns how many. */
 	int deleteHistory(List<String> ids) {
 		int deleted = sql.updateAll("delete-from-history", ids);
-		Stream.of("delete-terms", "delete-expiries").forEach((statement) -> sql.updateAll(statement, ids));
-		deleteJournals(ids);
+		sql.updateAll("delete-terms", ids);
+		deleteLeftovers(ids);
 		return deleted;
+	}
+
+	/** Deletes the expiries and journals of jobs that are being deleted. */
+	void deleteLeftovers(List<String> ids) {
+		sql.updateAll("delete-expiries", ids);
+		deleteJournals(ids);
 	}
 
 	/**

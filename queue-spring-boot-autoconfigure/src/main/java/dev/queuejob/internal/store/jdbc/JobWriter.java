@@ -34,8 +34,7 @@ public final class JobWriter {
 
 	/**
 	 * Stores all of the jobs or none, in the session's transaction if it has one. It
-	 * wakes no worker, and takes no key: only a single job may have one, which it already
-	 * holds.
+	 * wakes no worker, and takes no key: a job that has one already holds it.
 	 */
 	public void insert(List<NewJob> jobs) {
 		List<List<NewJob>> batches = Batches.of(jobs, (job) -> job.payload().length, Batches.MAX_BYTES);
@@ -102,8 +101,9 @@ public final class JobWriter {
 
 	private void insertBatch(List<NewJob> jobs) {
 		boolean plain = arePlain(jobs);
-		String oneRow = plain ? "insert-plain-job" : "insert-job";
-		Function<NewJob, Parameters> toRow = plain ? this::plainRow : this::row;
+		boolean plainRows = plain && jobs.get(0).watcher() == null;
+		String oneRow = plainRows ? "insert-plain-job" : "insert-job";
+		Function<NewJob, Parameters> toRow = plainRows ? this::plainRow : this::row;
 		if (jobs.size() == 1) {
 			sql.update(oneRow, toRow.apply(jobs.get(0)));
 		}
@@ -111,8 +111,8 @@ public final class JobWriter {
 			insertRows(oneRow, areFew(jobs), jobs.stream().map(toRow).toList());
 		}
 		else if (plain) {
-			sql.update("insert-plain-jobs",
-					plainColumns(jobs).with("headers", StoredJson.write(jobs.get(0).headers())));
+			sql.update("insert-plain-jobs", plainColumns(jobs).with("headers", StoredJson.write(jobs.get(0).headers()))
+				.with("watchers", jobs.get(0).watcher()));
 		}
 		else {
 			sql.update("insert-jobs", columns(IndexOrder.of(jobs)));
@@ -120,13 +120,13 @@ public final class JobWriter {
 	}
 
 	/**
-	 * Returns whether jobs have no options and no tenant, and share their queue and
-	 * headers.
+	 * Returns whether jobs have no options and no tenant, and share their queue,
+	 * headers and watcher.
 	 */
 	private static boolean arePlain(List<NewJob> jobs) {
 		NewJob first = jobs.get(0);
 		for (NewJob job : jobs) {
-			if (job.hasOptions() || !job.queue().equals(first.queue()) || !job.headers().equals(first.headers())) {
+			if (job.hasOptions() || !job.queue().equals(first.queue()) || !job.headers().equals(first.headers()) || !Objects.equals(job.watcher(), first.watcher())) {
 				return false;
 			}
 		}
@@ -181,6 +181,7 @@ public final class JobWriter {
 							: jobs.stream().map((job) -> StoredJson.write(job.headers())).toArray(String[]::new))
 			.with("sharedWatchers", sharedWatcher)
 			.with("watchers", column(jobs, NewJob::watcher, sharedWatcher, String[]::new))
+			.with("keys", column(jobs, (job) -> Parameters.bytes(keyOf(job)), null, byte[][]::new))
 			.with("orderKeys", column(jobs, (job) -> Parameters.bytes(job.turnKey()), null, byte[][]::new));
 	}
 
@@ -203,8 +204,12 @@ public final class JobWriter {
 			.with("expiryDelay", delay(job.expiry()))
 			.with("expiryTime", time(job.expiry()))
 			.with("watchers", job.watcher())
-			.key("key", (job.key() != null) ? job.key().value() : null)
+			.key("key", keyOf(job))
 			.key("orderKey", job.turnKey());
+	}
+
+	private static @Nullable String keyOf(NewJob job) {
+		return (job.key() != null) ? job.key().value() : null;
 	}
 
 	private static @Nullable Long delay(@Nullable Due due) {

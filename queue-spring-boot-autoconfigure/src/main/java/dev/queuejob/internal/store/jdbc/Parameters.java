@@ -3,6 +3,7 @@ package dev.queuejob.internal.store.jdbc;
 import java.nio.charset.StandardCharsets;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 
@@ -55,12 +56,22 @@ public final class Parameters extends MapSqlParameterSource {
 		return list("ids", ids);
 	}
 
+	/** Sets the bounds of {@code between :id and :lastId} to cover some ids. */
+	Parameters between(Collection<String> ids) {
+		return with("id", Collections.min(ids)).with("lastId", Collections.max(ids));
+	}
+
 	Parameters reason(JobInfo.@Nullable Reason reason) {
 		return with("reason", (reason != null) ? reason.name().toLowerCase(Locale.ROOT) : null);
 	}
 
+	/** Sets a list for use as {@code in (:terms)} or {@code in (:claims)}. */
+	Parameters numbers(String name, Collection<Long> items) {
+		return with(name, (dialect == Dialect.MYSQL) ? items : items.toArray(Long[]::new));
+	}
+
 	Parameters terms(List<Long> terms) {
-		return with("terms", (dialect == Dialect.MYSQL) ? terms : terms.toArray(Long[]::new));
+		return numbers("terms", terms);
 	}
 
 	static byte @Nullable [] bytes(@Nullable String key) {

@@ -31,13 +31,13 @@ final class QueueControl {
 	}
 
 	/** Runs a query that returns a row for each of the queues that is registered. */
-	static <T> List<T> query(SqlSession sql, String statement, Set<String> queues, RowMapper<T> mapper) {
-		List<T> rows = sql.query(statement, sql.parameters().list("queues", queues), mapper);
+	static <T> List<T> query(SqlSession sql, String statement, Set<String> queues, Parameters parameters, RowMapper<T> mapper) {
+		List<T> rows = sql.query(statement, parameters.list("queues", queues), mapper);
 		if (rows.size() == queues.size()) {
 			return rows;
 		}
 		queues.forEach((queue) -> register(sql, queue));
-		return query(sql, statement, queues, mapper);
+		return query(sql, statement, queues, parameters, mapper);
 	}
 
 	/** Marks queues as consumed, and returns how many. */

@@ -1,5 +1,6 @@
 package dev.queuejob.internal.store.jdbc;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,13 +29,21 @@ final class QueuePoll {
 
 	private final boolean judgeLeases;
 
+	private final Duration readRunningIn;
+
+	/**
+	 * Prepares one poll.
+	 * @param readRunningIn zero to look at the running jobs, or else how soon another
+	 * poll is to do that
+	 */
 	QueuePoll(Database database, Signals signals, OrderKeyScheduler orderKeys,
-			Map<String, DueLookahead<DueRows.Place>> lookaheads, boolean judgeLeases) {
+			Map<String, DueLookahead<DueRows.Place>> lookaheads, boolean judgeLeases, Duration readRunningIn) {
 		this.lookaheads = lookaheads;
 		this.database = database;
 		this.signals = signals;
 		this.orderKeys = orderKeys;
 		this.judgeLeases = judgeLeases;
+		this.readRunningIn = readRunningIn;
 	}
 
 	Map<String, PollResult> of(Set<String> queues) {
@@ -61,7 +70,7 @@ final class QueuePoll {
 	}
 
 	private List<Snapshot> look(SqlSession sql, Set<String> queues) {
-		return QueueControl.query(sql, "poll", queues,
+		return QueueControl.query(sql, "poll", queues, sql.parameters().with("readsRunning", readRunningIn.isZero() ? 1 : 0),
 				(row, number) -> new Snapshot(row.getString("queue"), row.getString("with_tenants"),
 						row.getBoolean("paused"), row.getObject("first_ready") != null,
 						row.getObject("first_turn_change") != null, row.getObject("stop_requested") != null,
@@ -73,6 +82,7 @@ final class QueuePoll {
 
 	private PollResult act(Snapshot seen, boolean tenantsReady) {
 		PollResultBuilder result = new PollResultBuilder();
+		result.pollWithin(readRunningIn.isZero() ? null : readRunningIn);
 		BatchChanges.Expiry expiry = result.hasCome(seen.expiresIn())
 				? database.onOwn((sql) -> sql.atomically(new BatchChanges(sql, signals, seen.queue())::expire))
 				: new BatchChanges.Expiry(0, 0);

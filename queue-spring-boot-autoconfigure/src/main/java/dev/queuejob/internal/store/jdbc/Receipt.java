@@ -35,6 +35,7 @@ final class Receipt {
 		this.ordered = ordered;
 		this.mayHaveEntries = mayHaveEntries;
 		claimed.open.incrementAndGet();
+		claimed.hasReruns |= mayHaveEntries;
 	}
 
 	static Receipt of(Delivery delivery) {
@@ -43,6 +44,11 @@ final class Receipt {
 
 	long claim() {
 		return claimed.number();
+	}
+
+	/** Returns whether no job of its claim has been claimed before. */
+	boolean isOfFirstRuns() {
+		return !claimed.hasReruns;
 	}
 
 	int priority() {
@@ -76,6 +82,8 @@ final class Receipt {
 		private final long number = NUMBERS.nextLong();
 
 		private final AtomicInteger open = new AtomicInteger();
+
+		private boolean hasReruns;
 
 		long number() {
 			return number;

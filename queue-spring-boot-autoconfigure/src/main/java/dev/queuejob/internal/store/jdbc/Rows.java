@@ -48,7 +48,7 @@ final class Rows {
 		Instant expiresAt = row.wasNull() ? null : Micros.instant(expiry);
 		return new Delivery(queue, row.getString(1), row.getBytes(2), row.getInt(3) + 1, row.getInt(4),
 				Micros.instant(row.getLong(5)), Micros.instant(row.getLong(6)), Micros.instant(row.getLong(12)),
-				expiresAt, StoredJson.errors(row.getString(7)), StoredJson.headers(row.getString(8)),
+				expiresAt, StoredJson.errorsOnDemand(row.getString(7)), StoredJson.headers(row.getString(8)),
 				new Receipt(claim, row.getInt(9), row.getBoolean(10), row.getBoolean(11), row.getBoolean(14)));
 	}
 

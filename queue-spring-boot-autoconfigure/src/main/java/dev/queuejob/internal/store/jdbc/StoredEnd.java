@@ -1,12 +1,9 @@
 package dev.queuejob.internal.store.jdbc;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 import dev.queuejob.JobState;
@@ -24,6 +21,13 @@ record StoredEnd(String watcher, String jobId, @Nullable JobState state, byte @N
 
 	private static final int NO_RESULT = -1;
 
+	/** Three lengths and a state. */
+	private static final int FRAMING_BYTES = 9;
+
+	/** A state is stored as its position here. */
+	private static final List<@Nullable JobState> STATES = Arrays.asList(null, JobState.SUCCEEDED, JobState.DEAD,
+			JobState.CANCELLED);
+
 	/** Stands for the watcher of the end before. */
 	private static final String SAME_WATCHER = "";
 
@@ -33,44 +37,47 @@ record StoredEnd(String watcher, String jobId, @Nullable JobState state, byte @N
 	}
 
 	static byte[] encode(List<StoredEnd> ends) {
-		ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-		try (DataOutputStream out = new DataOutputStream(bytes)) {
-			String watcher = SAME_WATCHER;
-			for (StoredEnd end : ends) {
-				out.writeUTF(end.watcher.equals(watcher) ? SAME_WATCHER : end.watcher);
-				watcher = end.watcher;
-				out.writeUTF(end.jobId);
-				out.writeUTF((end.state != null) ? end.state.name() : "");
-				out.writeInt((end.result != null) ? end.result.length : NO_RESULT);
-				if (end.result != null) {
-					out.write(end.result);
-				}
+		ByteBuffer out = ByteBuffer.allocate(ends.stream().mapToInt((end) -> end.bytes() + FRAMING_BYTES).sum());
+		String watcher = SAME_WATCHER;
+		for (StoredEnd end : ends) {
+			putText(out, end.watcher.equals(watcher) ? SAME_WATCHER : end.watcher);
+			watcher = end.watcher;
+			putText(out, end.jobId);
+			out.put((byte) STATES.indexOf(end.state));
+			out.putInt((end.result != null) ? end.result.length : NO_RESULT);
+			if (end.result != null) {
+				out.put(end.result);
 			}
 		}
-		catch (IOException ex) {
-			throw new UncheckedIOException(ex);
-		}
-		return bytes.toByteArray();
+		return Arrays.copyOf(out.array(), out.position());
 	}
 
 	static List<StoredEnd> decode(byte[] bytes) {
 		List<StoredEnd> ends = new ArrayList<>();
-		try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-			String watcher = SAME_WATCHER;
-			while (in.available() > 0) {
-				String written = in.readUTF();
-				watcher = written.equals(SAME_WATCHER) ? watcher : written;
-				String jobId = in.readUTF();
-				String state = in.readUTF();
-				int length = in.readInt();
-				ends.add(new StoredEnd(watcher, jobId, state.isEmpty() ? null : JobState.valueOf(state),
-						(length == NO_RESULT) ? null : in.readNBytes(length)));
-			}
-		}
-		catch (IOException ex) {
-			throw new UncheckedIOException(ex);
+		String watcher = SAME_WATCHER;
+		for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining();) {
+			String written = text(in);
+			watcher = written.equals(SAME_WATCHER) ? watcher : written;
+			String jobId = text(in);
+			JobState state = STATES.get(in.get());
+			int length = in.getInt();
+			ends.add(new StoredEnd(watcher, jobId, state, (length == NO_RESULT) ? null : bytes(in, length)));
 		}
 		return ends;
+	}
+
+	private static void putText(ByteBuffer out, String ascii) {
+		out.putShort((short) ascii.length()).put(ascii.getBytes(StandardCharsets.US_ASCII));
+	}
+
+	private static String text(ByteBuffer in) {
+		return new String(bytes(in, in.getShort()), StandardCharsets.US_ASCII);
+	}
+
+	private static byte[] bytes(ByteBuffer in, int length) {
+		byte[] bytes = new byte[length];
+		in.get(bytes);
+		return bytes;
 	}
 
 }

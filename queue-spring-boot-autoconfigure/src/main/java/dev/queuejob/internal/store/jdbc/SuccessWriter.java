@@ -1,12 +1,17 @@
 package dev.queuejob.internal.store.jdbc;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Collectors;
 
 import dev.queuejob.internal.store.Delivery;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves jobs that have succeeded to the history. It passes over lost claims, and over
@@ -26,8 +31,8 @@ final class SuccessWriter {
 	}
 
 	/**
-	 * Moves jobs that have no unique or replace key, and returns how many. At a locked
-	 * row it either fails or goes on without that job.
+	 * Does the same without waiting. At a locked row it either fails or goes on without
+	 * that job.
 	 * @param onTurnPassed gets the id of each job that has made the next job of its order
 	 * key ready
 	 */
@@ -38,15 +43,34 @@ final class SuccessWriter {
 						: move(group, jobs, "move-to-history-unless-locked", "copy-to-history-unless-locked"));
 	}
 
+	/**
+	 * Moves jobs that have no keys, watched or not, and returns the watchers of each that
+	 * it has moved. Only PostgreSQL can. It fails at a locked row.
+	 */
+	Map<String, List<String>> writeAndTakeWatchers(List<Delivery> successes) {
+		Map<String, List<String>> watchers = new LinkedHashMap<>();
+		inGroups(successes, (group, jobs) -> {
+			Map<String, List<String>> moved = sql.extract("move-to-history-with-watchers", jobs, Watchers::byJob);
+			watchers.putAll(moved);
+			return moved.size();
+		});
+		return watchers;
+	}
+
 	/** If a claim is lost, the expiry entries stay for {@link BatchChanges#expire}. */
 	private int inGroups(List<Delivery> successes, ToIntBiFunction<Group, Parameters> move) {
-		Map<Group, List<String>> groups = successes.stream()
-			.collect(Collectors.groupingBy(Group::of, Collectors.mapping(Delivery::id, Collectors.toList())));
 		int total = 0;
-		for (Map.Entry<Group, List<String>> entry : groups.entrySet()) {
+		for (Map.Entry<Group, List<Delivery>> entry : successes.stream()
+			.collect(Collectors.groupingBy(Group::of))
+			.entrySet()) {
 			Group group = entry.getKey();
-			List<String> ids = entry.getValue();
-			int moved = move.applyAsInt(group, sql.parameters().ids(ids).with("claim", group.claim()));
+			List<String> ids = new ArrayList<>(entry.getValue().size());
+			Set<Long> claims = new HashSet<>();
+			for (Delivery job : entry.getValue()) {
+				ids.add(job.id());
+				claims.add(Receipt.of(job).claim());
+			}
+			int moved = move.applyAsInt(group, sql.parameters().ids(ids).numbers("claims", claims));
 			if (group.expires() && moved == ids.size()) {
 				sql.updateAll("delete-expiries", ids);
 			}
@@ -72,12 +96,20 @@ final class SuccessWriter {
 		return moved.size();
 	}
 
-	/** Successes that one statement can serve. */
-	private record Group(long claim, boolean keepsRow, boolean expires) {
+	/**
+	 * Successes that one statement can serve. It checks only that each job is held by one
+	 * of the group's claims. So claims share a group only if they cannot hold a job that
+	 * another of them has lost.
+	 *
+	 * @param claim their one claim, or {@code null} for claims of first runs
+	 * @param keepsRow whether a key or a line may point to their rows
+	 * @param expires whether they have an expiry
+	 */
+	private record Group(@Nullable Long claim, boolean keepsRow, boolean expires) {
 
 		static Group of(Delivery delivery) {
 			Receipt receipt = Receipt.of(delivery);
-			return new Group(receipt.claim(), receipt.keyed() || receipt.ordered(), delivery.expiresAt() != null);
+			return new Group(receipt.isOfFirstRuns() ? null : receipt.claim(), receipt.keyed() || receipt.ordered(), delivery.expiresAt() != null);
 		}
 
 	}

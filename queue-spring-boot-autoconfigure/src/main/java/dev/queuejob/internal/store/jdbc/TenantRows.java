@@ -1,5 +1,8 @@
 package dev.queuejob.internal.store.jdbc;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,6 +16,7 @@ import java.util.stream.IntStream;
 import dev.queuejob.internal.store.Delivery;
 import dev.queuejob.internal.store.Subscription;
 import dev.queuejob.internal.store.TenantKeys;
+import dev.queuejob.internal.store.TenantRotation.TenantJob;
 import dev.queuejob.internal.store.TenantSource;
 import dev.queuejob.internal.support.Micros;
 import org.jspecify.annotations.Nullable;
@@ -146,25 +150,29 @@ final class TenantRows implements TenantSource {
 		Map<String, List<Delivery>> taken = (postgresql ? takeAtOnce(ranges, parameters, claim)
 				: takeInSteps(ranges, parameters, claim, maxBytes))
 			.stream()
-			.sorted(Map.Entry.comparingByValue(Claims.RUNNING_ORDER))
-			.collect(Collectors.groupingBy(Map.Entry::getKey,
-					Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+			.sorted(Comparator.comparing(TenantJob::job, Claims.RUNNING_ORDER))
+			.collect(Collectors.groupingBy(TenantJob::tenant, Collectors.mapping(TenantJob::job, Collectors.toList())));
 		mayHaveSkipped |= cursor.mayHaveSkipped(priority, quotas, taken);
 		allowances.count(taken);
 		return new Taken(taken, false);
 	}
 
-	private List<Map.Entry<String, Delivery>> takeAtOnce(List<Range> ranges, Parameters parameters,
+	private List<TenantJob> takeAtOnce(List<Range> ranges, Parameters parameters,
 			Receipt.Claimed claim) {
 		parameters.with("states", ranges.stream().map(Range::state).toArray(String[]::new))
 			.with("ranks", ranges.stream().mapToInt(Range::rank).toArray())
 			.with("fromAts", ranges.stream().mapToLong(Range::fromAt).toArray())
 			.with("quotas", ranges.stream().mapToInt(Range::most).toArray());
-		return sql.query("claim-of-tenants", parameters, (row, number) -> Map
-			.entry(ReadyStates.tenantOf(row.getString("state")), Rows.delivery(row, subscription.queue(), claim)));
+		return sql.query("claim-of-tenants", parameters, (row, number) -> job(row, subscription.queue(), claim));
 	}
 
-	private List<Map.Entry<String, Delivery>> takeInSteps(List<Range> ranges, Parameters parameters,
+	/** Reads the columns of a claimed job, and its state. */
+	static TenantJob job(ResultSet row, String queue, Receipt.Claimed claim) throws SQLException {
+		Delivery job = Rows.delivery(row, queue, claim);
+		return new TenantJob(Receipt.of(job).priority(), ReadyStates.tenantOf(row.getString("state")), job);
+	}
+
+	private List<TenantJob> takeInSteps(List<Range> ranges, Parameters parameters,
 			Receipt.Claimed claim, long maxBytes) {
 		Map<String, String> tenantOfJob = new HashMap<>();
 		long bytes = 0;
@@ -183,7 +191,7 @@ final class TenantRows implements TenantSource {
 		}
 		return Claims.start(sql, subscription.queue(), tenantOfJob.keySet(), parameters, claim)
 			.stream()
-			.map((job) -> Map.entry(Objects.requireNonNull(tenantOfJob.get(job.id())), job))
+			.map((job) -> new TenantJob(Receipt.of(job).priority(), Objects.requireNonNull(tenantOfJob.get(job.id())), job))
 			.toList();
 	}
 

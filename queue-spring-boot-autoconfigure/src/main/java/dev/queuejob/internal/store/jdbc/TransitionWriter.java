@@ -3,7 +3,6 @@ package dev.queuejob.internal.store.jdbc;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,20 +12,17 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 import dev.queuejob.JobInfo;
-import dev.queuejob.JobState;
 import dev.queuejob.internal.store.Delivery;
 import dev.queuejob.internal.store.JobFeed;
 import dev.queuejob.internal.store.JournalEntry;
 import dev.queuejob.internal.store.Settlement;
 import dev.queuejob.internal.store.Signals;
-import dev.queuejob.internal.store.StoredJson;
 import dev.queuejob.internal.store.Transition;
-import dev.queuejob.internal.support.Micros;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the transitions of claimed jobs. A success moves its row to the history. Every
- * other transition is written field by field, from {@link #row}.
+ * other transition is written field by field, by {@link RowUpdates}.
  */
 final class TransitionWriter {
 
@@ -48,7 +44,7 @@ final class TransitionWriter {
 	/**
 	 * Never waits for a lock, since an application's transaction that has met a job may
 	 * hold its row for long. Plain successes are rarely locked or watched, so they are
-	 * first tried with one statement for each claim.
+	 * first tried with one statement.
 	 * @param onTurnPassed gets the id of each job that has made the next job of its order
 	 * key ready
 	 */
@@ -77,31 +73,23 @@ final class TransitionWriter {
 	private Route routeOf(Settlement settlement) {
 		Transition transition = settlement.transition();
 		Receipt receipt = Receipt.of(settlement.delivery());
-		if (!transition.isSuccess() || transition.endEvent() != null || receipt.keyed()) {
+		boolean postgresql = sql.dialect() == Dialect.POSTGRESQL;
+		if (!transition.isSuccess() || transition.endEvent() != null || (receipt.keyed() && !postgresql)) {
 			return Route.LOCK_FIRST;
 		}
 		if (transition.result() == null) {
 			return Route.PLAIN;
 		}
-		return (sql.dialect() == Dialect.POSTGRESQL && !receipt.ordered()) ? Route.WITH_RESULT : Route.LOCK_FIRST;
+		return (postgresql && !receipt.keyed() && !receipt.ordered()) ? Route.WITH_RESULT : Route.LOCK_FIRST;
 	}
 
 	/** Returns whether every claim still held. */
 	private boolean succeedWithResults(List<Settlement> successes) {
-		Map<String, List<String>> watchers = new LinkedHashMap<>();
-		List<Settlement> moved = new ArrayList<>();
-		successes.stream()
-			.collect(Collectors.groupingBy((each) -> Receipt.of(each.delivery()).claim()))
-			.forEach((claim, ofClaim) -> {
-				Map<String, List<String>> held = sql.extract("move-to-history-with-watchers",
-						sql.parameters().ids(ids(ofClaim, (each) -> true)).with("claim", claim), Watchers::byJob);
-				ofClaim.stream().filter((each) -> held.containsKey(each.delivery().id())).forEach(moved::add);
-				watchers.putAll(held);
-			});
+		Map<String, List<String>> watchers = successWriter.writeAndTakeWatchers(deliveries(successes));
+		List<Settlement> moved = successes.stream().filter((each) -> watchers.containsKey(each.delivery().id())).toList();
 		ends.reportTo(watchers, moved);
 		keepResults(moved);
-		sql.updateAll("delete-expiries", ids(moved, (each) -> each.delivery().expiresAt() != null));
-		return moved.size() == successes.size();
+		return watchers.size() == successes.size();
 	}
 
 	private static JobFeed.SettleResult answer(Leases.@Nullable Lease lease, Settlement settlement) {
@@ -150,7 +138,7 @@ final class TransitionWriter {
 	private boolean write(List<Settlement> settlements) {
 		List<Settlement> others = settlements.stream().filter((each) -> !each.transition().isSuccess()).toList();
 		if (!others.isEmpty()) {
-			sql.batch("settle", others.stream().map((each) -> row(each.delivery().id(), each.transition())).toList());
+			new RowUpdates(sql).write(others);
 			sql.updateAll("delete-expiries",
 					ids(others, (each) -> !each.transition().runsAgain() && each.delivery().expiresAt() != null));
 		}
@@ -191,18 +179,6 @@ final class TransitionWriter {
 		}
 		keepResults(successes);
 		return true;
-	}
-
-	private Parameters row(String id, Transition transition) {
-		return sql.parameters()
-			.with("id", id)
-			.with("state", RowState.of(transition.state()).stored())
-			.reason(transition.reason())
-			.with("finished", transition.state().isFinished())
-			.with("clearsCrashes", transition.clearsCrashes())
-			.with("spent", transition.spendsAttempt() ? 1 : 0)
-			.with("delay", (transition.state() == JobState.SCHEDULED) ? Micros.of(transition.delay()) : null)
-			.with("errors", transition.errors().isEmpty() ? null : StoredJson.write(transition.errors()));
 	}
 
 	private static List<Delivery> deliveries(List<Settlement> settlements) {

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
+import org.springframework.util.StringUtils;
+
 /**
  * Reads and changes the watchers of jobs whose rows the transaction has locked. Each is a
  * line of the column's text.
@@ -50,12 +52,15 @@ final class Watchers {
 		return ids.isEmpty() ? Map.of() : sql.extract("read-watchers", sql.parameters().ids(ids), Watchers::byJob);
 	}
 
-	/** Reads rows of an id and its watchers. */
+	/** Reads rows of watchers, each after the ids of one job or of several, with spaces between. */
 	static Map<String, List<String>> byJob(ResultSet rows) throws SQLException {
 		Map<String, List<String>> watchers = new LinkedHashMap<>();
 		while (rows.next()) {
 			String lines = rows.getString("watchers");
-			watchers.put(rows.getString("id"), (lines != null) ? List.of(lines.split(SEPARATOR)) : List.of());
+			List<String> shared = (lines != null) ? List.of(lines.split(SEPARATOR)) : List.of();
+			for (String id : StringUtils.delimitedListToStringArray(rows.getString(1), " ")) {
+				watchers.put(id, shared);
+			}
 		}
 		return watchers;
 	}

@@ -2,6 +2,7 @@ package dev.queuejob.internal.store.redis;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import dev.queuejob.internal.store.StoredJson;
 import dev.queuejob.internal.store.Subscription;
 import dev.queuejob.internal.store.TenantKeys;
 import dev.queuejob.internal.store.TenantRotation;
+import dev.queuejob.internal.store.TenantRotation.TenantJob;
 
 import org.springframework.dao.DataAccessException;
 
@@ -67,6 +69,9 @@ final class Claims {
 		if (!reply.has(5)) {
 			return new Claim(deliveries, reply.durationIfAny(0));
 		}
+		if (!reply.has(6)) {
+			return new Claim(inTurns(deliveries, reply.array(2)), null);
+		}
 		TenantJobs source = new TenantJobs(keyspace, this, reply.flag(6), reply.numberIfAny(7));
 		try {
 			return rotation.claim(source, (int) reply.number(5), maxBytes);
@@ -80,6 +85,17 @@ final class Claims {
 			}
 			return new Claim(source.taken(), Duration.ZERO);
 		}
+	}
+
+	private List<Delivery> inTurns(List<Delivery> deliveries, Reply records) {
+		List<TenantJob> jobs = new ArrayList<>(deliveries.size());
+		for (int i = 0; i < records.size(); i++) {
+			if (records.has(i)) {
+				Delivery job = deliveries.get(jobs.size());
+				jobs.add(new TenantJob(JobRecord.read(records.bytes(i)).priority(), TenantKeys.of(job.headers()), job));
+			}
+		}
+		return rotation.inTurns(jobs, Comparator.naturalOrder());
 	}
 
 	/** Returns what {@code shared/claiming.lua} reads. */
@@ -134,7 +150,7 @@ final class Claims {
 				Body body = Body.read(bodies.bytes(i));
 				deliveries.add(new Delivery(subscription.queue(), ids.text(i), body.payload(), job.attempts() + 1,
 						job.crashes(), job.dueAt(), Objects.requireNonNull(job.startedAt()), job.enqueuedAt(),
-						job.expiresAt(), StoredJson.errors(errors.textIfAny(i)), body.headers(),
+						job.expiresAt(), StoredJson.errorsOnDemand(errors.textIfAny(i)), body.headers(),
 						job.hasJournal() ? answered.withJournal() : answered));
 			}
 		}

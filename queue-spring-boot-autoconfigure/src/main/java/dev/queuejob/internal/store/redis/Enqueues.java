@@ -65,7 +65,7 @@ final class Enqueues {
 
 	private static boolean areUsual(List<NewJob> jobs) {
 		for (NewJob job : jobs) {
-			if (job.hasOptions() || !JobHeaders.indexTerms(job.headers()).isEmpty()) {
+			if (job.hasOptions() || job.watcher() != null || !JobHeaders.indexTerms(job.headers()).isEmpty()) {
 				return false;
 			}
 		}

@@ -34,15 +34,12 @@ final class QueuePoll {
 
 	private final Keyspace keyspace;
 
-	private final List<String> queues;
-
 	private final Map<String, DueLookahead<String>> lookaheads = new ConcurrentHashMap<>();
 
 	private final Set<String> leftOut = ConcurrentHashMap.newKeySet();
 
-	QueuePoll(Keyspace keyspace, List<String> queues) {
+	QueuePoll(Keyspace keyspace) {
 		this.keyspace = keyspace;
-		this.queues = queues;
 	}
 
 	/** Makes all of a queue's due jobs ready. */
@@ -53,7 +50,7 @@ final class QueuePoll {
 		}
 	}
 
-	Map<String, PollResult> take(boolean judgeLeases) {
+	Map<String, PollResult> take(List<String> queues, boolean judgeLeases) {
 		Map<String, PollResult> results = new HashMap<>();
 		Shards shards = keyspace.shards();
 		shards.forEachGroup(queues,

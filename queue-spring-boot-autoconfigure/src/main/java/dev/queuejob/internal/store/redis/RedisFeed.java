@@ -3,6 +3,7 @@ package dev.queuejob.internal.store.redis;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 import dev.queuejob.internal.store.Claim;
@@ -29,7 +30,7 @@ final class RedisFeed implements RateLimitedFeed {
 	RedisFeed(Keyspace keyspace, List<Subscription> subscriptions, Wakeups wakeups) {
 		this.keyspace = keyspace;
 		this.wakeups = wakeups;
-		this.poll = new QueuePoll(keyspace, subscriptions.stream().map(Subscription::queue).toList());
+		this.poll = new QueuePoll(keyspace);
 		this.claims = subscriptions.stream()
 			.collect(Collectors.toMap(Subscription::queue, (subscription) -> new Claims(keyspace, subscription)));
 		keyspace.signals().add(wakeups);
@@ -38,7 +39,12 @@ final class RedisFeed implements RateLimitedFeed {
 
 	@Override
 	public Map<String, PollResult> poll(boolean judgeLeases) {
-		return poll.take(judgeLeases);
+		return poll(claims.keySet(), judgeLeases);
+	}
+
+	@Override
+	public Map<String, PollResult> poll(Set<String> queues, boolean judgeLeases) {
+		return poll.take(List.copyOf(queues), judgeLeases);
 	}
 
 	@Override

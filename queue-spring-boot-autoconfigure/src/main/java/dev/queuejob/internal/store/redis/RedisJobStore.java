@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 import dev.queuejob.CancelResult;
@@ -105,6 +106,12 @@ public final class RedisJobStore
 	@Override
 	public List<String> enqueue(List<NewJob> jobs) {
 		return new Enqueues(keyspace).add(jobs, false, Map.of());
+	}
+
+	@Override
+	public Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
+		List<String> ids = enqueue(jobs);
+		return IntStream.range(0, jobs.size()).boxed().collect(Collectors.toMap((i) -> jobs.get(i).id(), ids::get));
 	}
 
 	@Override

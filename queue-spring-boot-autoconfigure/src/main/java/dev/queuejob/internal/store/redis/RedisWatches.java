@@ -16,7 +16,6 @@ import dev.queuejob.internal.store.Batches;
 import dev.queuejob.internal.store.JobWatches;
 import dev.queuejob.internal.store.Signal;
 import dev.queuejob.internal.store.Wakeups;
-import dev.queuejob.internal.support.Limits;
 
 /**
  * Watchers and their ends, under the hash tag of their job's queue. A node remembers the
@@ -72,10 +71,10 @@ final class RedisWatches implements JobWatches {
 		Collections.shuffle(queues);
 		List<JobEnd> ends = new ArrayList<>();
 		int bytes = 0;
-		for (int q = 0; q < queues.size() && ends.size() < Limits.MAX_BATCH && bytes < Batches.MAX_BYTES; q++) {
+		for (int q = 0; q < queues.size() && ends.size() < MOST_ENDS && bytes < Batches.MAX_BYTES; q++) {
 			String queue = queues.get(q);
 			Arguments arguments = new Arguments().duration(lease)
-				.number(Limits.MAX_BATCH - ends.size())
+				.number(MOST_ENDS - ends.size())
 				.number(Batches.MAX_BYTES - bytes);
 			Reply reports = keyspace.shards()
 				.unlessAway(() -> keyspace.attempt(CLAIM, queue, arguments), () -> new Reply(List.of()));

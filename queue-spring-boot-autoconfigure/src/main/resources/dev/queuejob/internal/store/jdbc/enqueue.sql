@@ -64,6 +64,11 @@ insert into queue_alias (id, job_id) values (:alias, :id)
 -- name: resolve-aliases
 select job_id as id from queue_alias where id in (:ids)
 
+-- name: known-between
+(select id from queue_job /* by primary key */ where id between :id and :lastId order by id limit 1)
+union all (select id from queue_history /* by queue_history_id */ where id between :id and :lastId order by id limit 1)
+union all (select id from queue_alias /* by primary key */ where id between :id and :lastId order by id limit 1)
+
 -- name: known-ids
 -- Each id that is stored, with the job that it stands for.
 select id, id as job_id from queue_job /* by primary key */ where id in (:ids)

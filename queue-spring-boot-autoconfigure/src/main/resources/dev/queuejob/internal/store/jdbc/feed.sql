@@ -30,10 +30,10 @@ select c.queue, c.paused, c.concurrency,
   (select sort_at from queue_job /* by queue_job_order */
     where queue = c.queue and state = 'scheduled'
     order by queue, state, sort_rank, sort_at, id limit 1) - :now as due_in,
-  (select min(lease_until) from queue_job /* by queue_job_order */ where state = 'running' and queue = c.queue) - :now
-  as lapses_in,
+  (select min(lease_until) from queue_job /* by queue_job_order */
+    where :readsRunning = 1 and state = 'running' and queue = c.queue) - :now as lapses_in,
   (select 1 from queue_job /* by queue_job_order */
-    where state = 'running' and queue = c.queue and stop_requested limit 1) as stop_requested,
+    where :readsRunning = 1 and state = 'running' and queue = c.queue and stop_requested limit 1) as stop_requested,
   (select expires_at from queue_expiry e /* by queue_expiry_order */
     where queue = c.queue and (select lease_until from queue_job /* by primary key */ where id = e.job_id) is null
     order by queue, expires_at limit 1) - :now as expires_in,
@@ -120,7 +120,7 @@ update queue_job set progress = :progress where id = :id
 update queue_job /* by primary key */
 set state = 'succeeded', attempts = attempts + 1, lease_until = null,
   finished_at = (select max(h.finished_at) from queue_history h where h.id = queue_job.id)
-where id in (:ids) and claim = :claim and lease_until is not null and watchers is null
+where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null
 
 -- name: copy-to-history
 insert into queue_history (
@@ -129,7 +129,7 @@ insert into queue_history (
 select id, queue, priority, due_at, enqueued_at, started_at, :now as finished_at, attempts + 1 as attempts, claim,
   payload, errors, progress, job_key, order_key, headers, expires_at
 from queue_job /* by primary key */
-where id in (:ids) and claim = :claim and lease_until is not null and watchers is null for update
+where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null for update
 
 -- name: copy-to-history-unless-locked
 insert into queue_history (
@@ -138,10 +138,10 @@ insert into queue_history (
 select id, queue, priority, due_at, enqueued_at, started_at, :now as finished_at, attempts + 1 as attempts, claim,
   payload, errors, progress, job_key, order_key, headers, expires_at
 from queue_job /* by primary key */
-where id in (:ids) and claim = :claim and lease_until is not null and watchers is null for update nowait
+where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null for update nowait
 
 -- name: delete-held
-delete from queue_job where id in (:ids) and claim = :claim and lease_until is not null and watchers is null
+delete from queue_job where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null
 
 -- name: read-history-claims
 select id, queue, claim, 'succeeded' as state, null as lease_until, false as stop_requested, false as watched

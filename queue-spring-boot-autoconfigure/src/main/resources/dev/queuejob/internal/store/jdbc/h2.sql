@@ -43,6 +43,9 @@ cast(:expiryTime as bigint)
 -- phrase: :expiryDelay
 cast(:expiryDelay as bigint)
 
+-- phrase: in (:claims)
+= any (:claims)
+
 -- phrase: in (:terms)
 = any (:terms)
 

@@ -26,7 +26,7 @@ straight_join queue_job j force index (primary) on id = wanted
 set statement sql_safe_updates = 0 for delete j
 from json_table(json_array(:ids), '$[*]' columns (wanted char(36) character set ascii collate ascii_bin path '$')) ids
 straight_join queue_job j force index (primary) on id = wanted
-where claim = :claim and lease_until is not null and watchers is null
+where claim in (:claims) and lease_until is not null and watchers is null
 
 -- name: delete-aliases
 set statement sql_safe_updates = 0 for delete a from queue_alias a force index (queue_alias_job) where job_id in (:ids)

@@ -82,7 +82,7 @@ union all (select null, null from queue_job /* by queue_job_order */
 
 -- name: delete-held
 delete /*+ index(queue_job primary) */ from queue_job
-where id in (:ids) and claim = :claim and lease_until is not null and watchers is null
+where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null
 
 -- name: delete-keys
 -- On a table of a few rows MySQL ignores "force index" in a delete, but follows this hint.

@@ -23,6 +23,9 @@ where turn_key is not null and (state = 'arrived' or finished_at is not null) an
 -- phrase: :id
 cast(:id as uuid)
 
+-- phrase: :lastId
+cast(:lastId as uuid)
+
 -- phrase: :alias
 cast(:alias as uuid)
 
@@ -41,6 +44,9 @@ cast(:delay as bigint)
 -- phrase: :expiryDelay
 cast(:expiryDelay as bigint)
 
+-- phrase: in (:claims)
+= any (cast(:claims as bigint[]))
+
 -- phrase: in (:terms)
 = any (cast(:terms as bigint[]))
 
@@ -58,6 +64,10 @@ and state between :fromState and :toState and lease_until is null
 
 -- phrase: sort_at >= :fromAt and (sort_at > :fromAt or id > :id)
 (sort_at, id) > (:fromAt, :id)
+
+-- phrase: order by queue, state, sort_rank, sort_at, id limit 1) as first_ready
+-- Any ready job will do, and the entries of running and deleted jobs come first.
+order by queue desc, state desc, sort_rank desc, sort_at desc, id desc limit 1) as first_ready
 
 -- phrase: in (:tenants)
 = any (:tenants)
@@ -144,15 +154,29 @@ select queue_set_local('queuejob.seqscan', current_setting('enable_seqscan')), q
 ; select queue_set_local('enable_seqscan', current_setting('queuejob.seqscan')),
   queue_set_local('plan_cache_mode', current_setting('queuejob.plans'))
 
+-- name: plan-by-key-without-waits
+select queue_set_local('enable_seqscan', 'off'), queue_set_local('plan_cache_mode', 'force_generic_plan'),
+  queue_set_local('lock_timeout', '5ms');
+
+-- name: offer-keys
+insert into queue_key (queue, job_key, job_id)
+select :queue, unnest(cast(:keys as bytea[])), unnest(cast(:ids as uuid[])) on conflict do nothing returning job_id as id
+
+-- name: lock-keys
+select held.job_key, held.job_id
+from unnest(cast(:keys as bytea[])) as wanted (job_key),
+  lateral (
+    select job_key, job_id from queue_key where queue = :queue and job_key = wanted.job_key for update skip locked) held
+
 -- name: insert-jobs
 -- In the select list the arrays are read in step, and an empty one gives nulls. After "from",
 -- each would be copied first. The casts are for a driver that sends parameters without types.
 insert into queue_job (
-  id, queue, state, priority, due_at, enqueued_at, expires_at, payload, headers, order_key, turn_key, turn_at, tenant,
-  watchers)
+  id, queue, state, priority, due_at, enqueued_at, expires_at, payload, headers, job_key, order_key, turn_key, turn_at,
+  tenant, watchers)
 select cast(id as uuid), coalesce(queue, :queue), coalesce(state, 'ready'), coalesce(priority, 0),
   coalesce(due_at, :now + coalesce(delay, 0)), :now, coalesce(expires_at, :now + expires_in), payload,
-  coalesce(headers, :sharedHeaders), order_key, order_key, :now, tenant, coalesce(watchers, :sharedWatchers)
+  coalesce(headers, :sharedHeaders), job_key, order_key, order_key, :now, tenant, coalesce(watchers, :sharedWatchers)
 from (
   select unnest(cast(:ids as text[])) as id, unnest(cast(:queues as text[])) as queue,
     unnest(cast(:states as text[])) as state, unnest(cast(:priorities as integer[])) as priority,
@@ -160,7 +184,7 @@ from (
     unnest(cast(:expiryDelays as bigint[])) as expires_in, unnest(cast(:expiryTimes as bigint[])) as expires_at,
     unnest(cast(:payloads as bytea[])) as payload, unnest(cast(:headers as text[])) as headers,
     unnest(cast(:orderKeys as bytea[])) as order_key, unnest(cast(:tenants as text[])) as tenant,
-    unnest(cast(:watchers as text[])) as watchers) job
+    unnest(cast(:keys as bytea[])) as job_key, unnest(cast(:watchers as text[])) as watchers) job
 
 -- name: insert-indexed-job
 -- Adds a job with its key, its terms and its expiry. If another job has the key, it adds nothing and gives no row.
@@ -182,9 +206,9 @@ with own_key as (
 select id from job
 
 -- name: insert-plain-jobs
-insert into queue_job (id, queue, state, priority, due_at, enqueued_at, payload, headers)
+insert into queue_job (id, queue, state, priority, due_at, enqueued_at, payload, headers, watchers)
 select cast(unnest(cast(:ids as text[])) as uuid), :queue, 'ready', 0, :now, :now, unnest(cast(:payloads as bytea[])),
-  :headers
+  :headers, :watchers
 
 -- name: insert-terms
 insert into queue_term (job_id, term, queue)
@@ -238,6 +262,31 @@ with tenants as (
   spent as (delete from queue_claim where queue = :queue and claim = any (:spent))
 select * from jobs union all select jobs.* from tenants left join jobs on false
 
+-- name: claim-all-if-few
+-- Claims every ready job, so that no turns need to be dealt, and returns the columns of "claim-of-tenants".
+-- If the jobs are too many or a tenant is paused, it claims nothing and gives a row of nulls.
+with ready as (
+    select ctid, octet_length(payload) as bytes from queue_job
+    where queue = :queue and state between 'ready' and 'ready-9'
+      and not exists (select 1 from queue_state c where c.queue = :queue and c.paused)
+    order by queue, state, sort_rank, sort_at, id limit :max),
+  refusal as (
+    select 1
+    where exists (select 1 from queue_tenant_pause where queue = :queue)
+      or (select count(*) = :max or sum(bytes) >= :maxBytes from ready)),
+  jobs as (
+    update queue_job
+    set claim = :claim, started_at = :now, lease_until = :now + :lease, progress = null
+    where ctid = any (array(
+        select ctid from queue_job
+        where ctid = any (array(select ctid from ready)) and not exists (select 1 from refusal)
+        for update skip locked))
+    returning id, payload, attempts, crash_count, due_at, started_at, errors, headers, priority,
+      job_key is not null as keyed, turn_key is not null as ordered, enqueued_at, expires_at, may_have_entries, state),
+  listed as (insert into queue_claim select :queue, :claim, array_agg(id) from jobs having count(*) > 0),
+  spent as (delete from queue_claim where queue = :queue and claim = any (:spent))
+select * from jobs union all select jobs.* from refusal left join jobs on false
+
 -- name: claim-of-tenants
 -- Returns the columns of "claim", and then the state.
 with jobs as (
@@ -264,7 +313,7 @@ select * from jobs
 -- name: move-to-history
 with held as (
   delete from queue_job
-  where id in (:ids) and claim = :claim and lease_until is not null and watchers is null
+  where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null
   returning id, queue, priority, due_at, enqueued_at, started_at, :now as finished_at, attempts + 1 as attempts, claim,
     payload, errors, progress, job_key, order_key, headers, expires_at)
 insert into queue_history (
@@ -276,7 +325,7 @@ select * from held
 -- A delete has no "nowait". The subquery runs once, before any row is locked.
 with held as (
   delete from queue_job
-  where id in (:ids) and claim = :claim and lease_until is not null and watchers is null
+  where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null
     and (select queue_set_local('lock_timeout', '20ms')) is not null
   returning id, queue, priority, due_at, enqueued_at, started_at, :now as finished_at, attempts + 1 as attempts, claim,
     payload, errors, progress, job_key, order_key, headers, expires_at)
@@ -286,10 +335,10 @@ insert into queue_history (
 select * from held
 
 -- name: move-to-history-with-watchers
--- Like the one before, but it also moves watched jobs, and returns the watchers of each job.
+-- Like the one before, but it also moves watched jobs, and returns the ids of the jobs that have the same watchers.
 with held as (
     delete from queue_job
-    where id in (:ids) and claim = :claim and lease_until is not null
+    where id in (:ids) and claim in (:claims) and lease_until is not null
       and (select queue_set_local('lock_timeout', '20ms')) is not null
     returning id, queue, priority, due_at, enqueued_at, started_at, attempts, claim, payload, errors, progress, job_key,
       order_key, headers, expires_at, watchers),
@@ -300,16 +349,16 @@ with held as (
     select id, queue, priority, due_at, enqueued_at, started_at, :now, attempts + 1, claim, payload, errors, progress,
       job_key, order_key, headers, expires_at
     from held)
-select id, watchers from held
+select string_agg(cast(id as text), ' ') as ids, watchers from held group by watchers
 
 -- name: move-to-history-and-pass-turn
--- A job whose successor is simply waiting gives it the turn, and goes. Any other keeps its row, which tells
--- OrderKeyScheduler to look at its line: a job that this statement cannot see may be joining it.
+-- A job whose successor is simply waiting gives it the turn, and goes unless a key points to it. Any other keeps its
+-- row, which tells OrderKeyScheduler to look at its line: a job that this statement cannot see may be joining it.
 with held as (
     select id, queue, priority, due_at, enqueued_at, started_at, :now as finished_at, attempts + 1 as attempts, claim,
       payload, errors, progress, job_key, order_key, headers, expires_at, turn_key, turn_at
     from queue_job
-    where id in (:ids) and claim = :claim and lease_until is not null and watchers is null for update skip locked),
+    where id in (:ids) and claim in (:claims) and lease_until is not null and watchers is null for update skip locked),
   successors as (
     select held.id as holder, successor.id
     from held,
@@ -320,7 +369,7 @@ with held as (
       lateral (
         select id from queue_job
         where id = head.id and state = 'blocked' and job_key is null and due_at <= :now for update skip locked) successor
-    where held.turn_at = 0),
+    where held.turn_at = 0 and held.job_key is null),
   admitted as (
     update queue_job set state = ready_state, turn_at = 0 where id = any (array(select id from successors))),
   gone as (delete from queue_job where id = any (array(select holder from successors))),
@@ -335,6 +384,18 @@ with held as (
       job_key, order_key, headers, expires_at
     from held)
 select id, id in (select holder from successors) as passed from held
+
+-- name: settle-alike
+-- Does what "settle" does for many jobs, whose ids ascend. width_bucket finds a job's place in the arrays,
+-- since the plan of a join would depend on the table's statistics.
+update queue_job
+set state = case when :state = 'ready' then ready_state else :state end,
+  reason = :reason, attempts = attempts + :spent, lease_until = null,
+  errors = coalesce((select cast(:errors as text[]))[width_bucket(id, (select cast(:ids as uuid[])))], errors),
+  crash_count = case when :clearsCrashes then 0 else crash_count end,
+  due_at = coalesce(:now + (select cast(:delays as bigint[]))[width_bucket(id, (select cast(:ids as uuid[])))], due_at),
+  finished_at = case when :finished then :now end, may_have_entries = true
+where id in (:ids)
 
 -- name: make-due-ready
 update queue_job set state = ready_state, reason = null
@@ -354,11 +415,8 @@ where ctid = any (array(
 update queue_claim set ids = array(select unnest(ids) except select unnest(cast(:ids as uuid[])))
 where queue = :queue and ids && cast(:ids as uuid[])
 
--- name: has-entries-or-expiries
-(select 1 from queue_journal where queue = :queue order by queue, job_id, name limit 1)
-union all (select 1 from queue_expiry where queue = :queue order by queue, expires_at limit 1)
-
 -- name: delete-history-with-terms
+-- Returns their ids, with spaces between.
 with gone as (
     delete from queue_history
     where ctid = any (array(
@@ -366,8 +424,16 @@ with gone as (
         where queue = :queue and finished_at between :startAt and :edgeAt and (finished_at < :edgeAt or id <= :id)
         order by queue, finished_at, id limit :max))
     returning id),
-  terms as (delete from queue_term where job_id = any (array(select id from gone)))
-select count(*) from gone
+  terms as (
+    delete from queue_term
+    where job_id = any (array(select id from gone))
+      and (select 1 from queue_term where queue = :queue order by queue, term, job_id limit 1) = 1)
+select string_agg(cast(id as text), ' ') from gone
+
+-- name: leftovers-between
+(select 1 from queue_journal where queue = :queue and job_id between :id and :lastId order by queue, job_id, name limit 1)
+union all (select 1 from queue_wakeup where queue = :queue and job_id between :id and :lastId order by queue, job_id limit 1)
+union all (select 1 from queue_expiry where job_id between :id and :lastId order by job_id limit 1)
 
 -- name: delete-spent-claims
 delete from queue_claim

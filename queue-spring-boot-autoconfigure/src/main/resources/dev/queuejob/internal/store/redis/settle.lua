@@ -51,22 +51,35 @@ end
 local function settleGroup(claim, outcome, ids, results, position)
   local records, done, changes, n, head = callWith('HMGET', key.records, ids), {}, {}, 0, nil
   local usual = outcome.state == SUCCEEDED and not outcome.eventQueue and RUNNING .. claim
-  local watched, watchedResults = {}, {}
+  local watched, entries, watchedResults, w, lastRunning, lastDone, hasOwnEntry, sharesEntry = {}, {}, {}, 0
   for i = 1, #ids do
     local id, record = ids[i], records[i]
-    if record and sub(record, 1, CLAIM_ENDS) == usual and string.byte(record, PLACE_BEGINS) == 0 then
-      head = head or struct.pack(HEAD, SUCCEEDED, claim, decode(id, record).startedAt, now)
-      if outcome.keepsResults then
-        local job = decode(id, record)
-        keepResult(job, results[i])
-        record = encode(job)
+    -- Jobs that were enqueued together have equal records.
+    local isRepeat = record == lastRunning and not outcome.keepsResults
+    if isRepeat or record and sub(record, 1, CLAIM_ENDS) == usual and string.byte(record, PLACE_BEGINS) == 0 then
+      if not isRepeat then
+        head = head or struct.pack(HEAD, SUCCEEDED, claim, decode(id, record).startedAt, now)
+        lastRunning, hasOwnEntry, sharesEntry = record, false, false
+        if outcome.keepsResults or string.byte(record, FLAGS_AT) ~= 0 then
+          local job = decode(id, record)
+          hasOwnEntry, sharesEntry = unwatch(job)
+          if outcome.keepsResults then
+            keepResult(job, results[i])
+          end
+          record = encode(job)
+        end
+        lastDone = head .. sub(record, HEAD_ENDS + 1)
       end
-      if bit.band(string.byte(record, FLAGS_AT), WATCHED) ~= 0 then
-        watched[#watched + 1] = id
-        watchedResults[#watched] = results[i]
+      if hasOwnEntry then
+        w = w + 1
+        watched[w], entries[w], watchedResults[w] = id, id, results[i]
+      end
+      if sharesEntry then
+        w = w + 1
+        watched[w], entries[w], watchedResults[w] = id, sharesEntry, results[i]
       end
       n = n + 1
-      done[n], changes[2 * n - 1], changes[2 * n] = id, id, head .. sub(record, HEAD_ENDS + 1)
+      done[n], changes[2 * n - 1], changes[2 * n] = id, id, lastDone
     else
       local job = record and decode(id, record)
       if isHeld(job, claim) then
@@ -82,7 +95,7 @@ local function settleGroup(claim, outcome, ids, results, position)
   callWith('ZREM', key.running, done)
   callWith('HSET', key.records, changes)
   callWith('RPUSH', key.succeeded, done)
-  reportEnds(watched, SUCCEEDED, watchedResults)
+  reportEnds(watched, entries, watchedResults, SUCCEEDED)
   addToJournals(resultNames, resultValues)
   resultNames, resultValues = {}, {}
 end

@@ -27,7 +27,7 @@ class StoredEndTests {
 		random.ints(random.nextInt(1, 401), 0, 128).forEach(watcher::appendCodePoint);
 		byte[] result = new byte[random.nextInt(4)];
 		random.nextBytes(result);
-		JobState state = JobState.values()[random.nextInt(JobState.values().length)];
+		JobState state = List.of(JobState.SUCCEEDED, JobState.DEAD, JobState.CANCELLED).get(random.nextInt(3));
 		// Neighbours often share their watcher, which is then written once.
 		return new StoredEnd(random.nextBoolean() ? watcher.toString() : "shared",
 				new UUID(random.nextLong(), random.nextLong()).toString(), random.nextBoolean() ? state : null,

@@ -45,19 +45,23 @@ local function freePermits()
 end
 
 -- Makes the first candidates running, as many as fit. The caller takes them out of their sets.
-local function start(candidates)
+local function start(candidates, allOrNone)
   local bodies, errors = readBulk(candidates, maxBytes)
-  if #bodies == 0 then
+  if #bodies == 0 or allOrNone and #bodies < #candidates then
     return {}, {}, {}, {}
   end
   local ids = #bodies == #candidates and candidates or { unpack(candidates, 1, #bodies) }
   local records, changes = callWith('HMGET', key.records, ids), {}
-  local head = struct.pack(HEAD, RUNNING, claim, now, 0)
+  local head, n, lastWaiting, lastRunning = struct.pack(HEAD, RUNNING, claim, now, 0), 0, nil, nil
   for i = 1, #ids do
-    if records[i] then
-      records[i] = head .. sub(records[i], HEAD_ENDS + 1)
-      changes[#changes + 1] = ids[i]
-      changes[#changes + 1] = records[i]
+    local record = records[i]
+    if record then
+      -- Jobs that were enqueued together have equal records.
+      if record ~= lastWaiting then
+        lastWaiting, lastRunning = record, head .. sub(record, HEAD_ENDS + 1)
+      end
+      n = n + 2
+      records[i], changes[n - 1], changes[n] = lastRunning, ids[i], lastRunning
     end
   end
   callWith('HSET', key.records, changes)

@@ -9,7 +9,7 @@ local HEAD, CLAIM_ENDS, HEAD_ENDS, PLACE_BEGINS = '>c1c8dd', 9, 25, 52
 local LAYOUT = '>c1c8ddhddI4BI3dHc0Hc0'
 
 -- A record's flags spare the jobs that have no journal and no watchers any command for those.
-local FLAGS_AT, HAS_JOURNAL, WATCHED, WOKEN, HAS_RESULT = 48, 1, 2, 4, 8
+local FLAGS_AT, HAS_JOURNAL, WATCHED, WOKEN, HAS_RESULT, SHARES_WATCHER = 48, 1, 2, 4, 8, 16
 
 -- A record ends in a tail only if its job has an expiry, a reason or index terms. A job
 -- that has a tenant has a term for it, and the tenant's key ends its tail.

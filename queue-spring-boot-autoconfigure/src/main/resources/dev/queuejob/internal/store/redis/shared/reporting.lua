@@ -11,11 +11,35 @@ local function saveReport(count, parts)
   wakeForEnds = 1
 end
 
--- The state is a letter, which for a deleted job is '-'. The results are by position, if there are any.
-local function reportEnds(ids, state, results)
+-- Uses up each entry once for each time that it is named, and returns their texts by name.
+local function takeEntries(names)
+  local uses, distinct, texts, spent = {}, {}, {}, {}
+  for _, name in ipairs(names) do
+    if not uses[name] then
+      distinct[#distinct + 1] = name
+    end
+    uses[name] = (uses[name] or 0) + 1
+  end
+  for i, text in ipairs(callWith('HMGET', key.watchers, distinct)) do
+    local name = distinct[i]
+    texts[name] = text
+    if sub(name, 1, 1) ~= SHARED then
+      spent[#spent + 1] = name
+    elseif call('HINCRBY', key.watchers, name .. COUNT, digits(-uses[name])) <= 0 then
+      call('HDEL', key.watchers, name, name .. COUNT)
+    end
+  end
+  callWith('HDEL', key.watchers, spent)
+  return texts
+end
+
+-- Takes a job's id, the name of an entry of its watchers and its result, if any, by position.
+-- The state is a letter, which for a deleted job is '-'.
+local function reportEnds(ids, names, results, state)
   local parts, n, count, bytes, lastWatcher = {}, 0, 0, 0, nil
-  local lastText, watchers
-  for i, text in ipairs(callWith('HMGET', key.watchers, ids)) do
+  local texts, lastText, watchers = takeEntries(names), nil, nil
+  for i, name in ipairs(names) do
+    local text = texts[name]
     if text ~= lastText then
       lastText, watchers = text, {}
       for watcher in eachLine(text) do
@@ -39,13 +63,23 @@ local function reportEnds(ids, state, results)
   end
   if count > 0 then
     saveReport(count, parts)
-    call('HDEL', key.watchers, unpack(ids))
   end
 end
 
+-- Clears the job's flags for watchers, and returns whether it has an entry of its own and the name
+-- of the one that it shares, if any.
+local function unwatch(job)
+  local own, shared = has(job, WATCHED), has(job, SHARES_WATCHER) and sharedEntry(job.enqueuedAt)
+  setFlag(job, WATCHED + SHARES_WATCHER, false)
+  return own, shared
+end
+
 local function reportEnd(job, state, result)
-  if has(job, WATCHED) then
-    setFlag(job, WATCHED, false)
-    reportEnds({ job.id }, state, { result })
+  local own, shared = unwatch(job)
+  if own then
+    reportEnds({ job.id }, { job.id }, { result }, state)
+  end
+  if shared then
+    reportEnds({ job.id }, { shared }, { result }, state)
   end
 end

@@ -1,5 +1,12 @@
 -- uses: basics
--- A job's watchers are the lines of its entry in a hash.
+-- A job's watchers are the lines of its entry in a hash. Many jobs that were added together with
+-- one watcher share an entry, which is named after that time, beside a count of the unfinished ones.
+
+local SHARED, COUNT = '@', '#'
+
+local function sharedEntry(enqueuedAt)
+  return SHARED .. digits(enqueuedAt)
+end
 
 local function eachLine(text)
   return string.gmatch(text or '', '[^\n]+')
