@@ -41,7 +41,9 @@ async function run(count) {
 }
 
 await run(2000);
-console.log(`RESULT parents/s=${await run(Number(parents))}`);
+const rates = [];
+while (rates.length < 5) rates.push(await run(Number(parents)));
+console.log(`RESULT parents/s=${rates.sort((one, other) => one - other)[2]}`);
 await producer.close();
 await queue.close();
 await connection.quit();

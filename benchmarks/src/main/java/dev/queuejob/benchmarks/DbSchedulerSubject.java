@@ -125,7 +125,8 @@ final class DbSchedulerSubject implements Subject {
 	@Override
 	public void enqueue(Payload payload) {
 		if (workload.template(payload.number()).transactional) {
-			Purchase.insert(new JdbcTransactionManager(pool), payload.number(), () -> schedule(clientInTransaction, payload));
+			Purchase.insert(new JdbcTransactionManager(pool), payload.number(),
+					() -> schedule(clientInTransaction, payload));
 		}
 		else {
 			schedule(client, payload);

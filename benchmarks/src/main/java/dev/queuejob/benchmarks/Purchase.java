@@ -29,7 +29,8 @@ class Purchase {
 	/** Inserts a row without JPA, and enqueues in the same transaction. */
 	static void insert(JdbcTransactionManager transactions, int id, Runnable enqueue) {
 		new TransactionTemplate(transactions).executeWithoutResult((status) -> {
-			new JdbcTemplate(Objects.requireNonNull(transactions.getDataSource())).update("insert into purchase values (?, 'book')", id);
+			new JdbcTemplate(Objects.requireNonNull(transactions.getDataSource()))
+				.update("insert into purchase values (?, 'book')", id);
 			enqueue.run();
 		});
 	}

@@ -19,7 +19,8 @@ final class QueueWorkloadSubject extends QueueSubject {
 
 	private final List<JobQueue<Payload>> queues;
 
-	private final SingletonSupplier<JdbcTransactionManager> transactions = SingletonSupplier.of(() -> bean(JdbcTransactionManager.class));
+	private final SingletonSupplier<JdbcTransactionManager> transactions = SingletonSupplier
+		.of(() -> bean(JdbcTransactionManager.class));
 
 	QueueWorkloadSubject(Sandbox sandbox, Workload workload, String... properties) {
 		super(sandbox, List.of(QueueHandlers.class),

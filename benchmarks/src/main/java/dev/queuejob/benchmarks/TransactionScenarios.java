@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 
 import javax.sql.DataSource;
@@ -59,12 +60,13 @@ final class TransactionScenarios {
 	private static Map<String, Double> handler(Setup setup) {
 		try (QueueSubject subject = new QueueSubject(setup, List.of(Purchases.class, Handler.class), WITH_HIBERNATE)) {
 			Purchases purchases = subject.bean(Purchases.class);
-			int before = purchases.warmUp(() -> {
-			});
 			int jobs = Options.jobs(HANDLED);
-			Map<String, Double> figures = Work.drain(subject, jobs, jobs);
-			Assert.state(purchases.stored() == before + jobs / 2 * 2 + jobs, "Not every job wrote its row");
-			return figures;
+			IntConsumer fill = (count) -> Work.fill(subject, count);
+			Work.warmUpWithPauses(() -> Work.drainOnce(subject, jobs, fill));
+			long before = purchases.stored();
+			double rate = Work.drainOnce(subject, jobs, fill);
+			Assert.state(purchases.stored() == before + jobs, "Not every job wrote its row");
+			return Map.of("jobs/s", rate);
 		}
 	}
 
@@ -129,16 +131,11 @@ final class TransactionScenarios {
 			});
 		}
 
-		/** Uses one thread, which leaves a core to the compiler, and returns the rows. */
-		int warmUp(Runnable alsoInIt) {
-			Work.callsPerSecond(1, Options.seconds(3), transaction(alsoInIt));
-			return written.get();
-		}
-
 		/** Times 16 threads, until the store shows each job that they have enqueued. */
 		double transactionsPerSecond(int each, Consumer<Payload> enqueue, LongSupplier storedJobs) {
 			Runnable enqueues = () -> Payload.range(0, each).forEach(enqueue);
-			warmUp(enqueues);
+			Work.warmUpWithPauses(
+					() -> Work.callsPerSecond(Subject.WORKERS, Options.seconds(3), transaction(enqueues)));
 			double rate = 0;
 			for (int round = 0; round < 2; round++) {
 				int before = written.get();

@@ -149,6 +149,17 @@ final class Work {
 		}
 	}
 
+	/**
+	 * Warms up on work whose many threads would starve the compiler, by pausing until it
+	 * has caught up.
+	 */
+	static void warmUpWithPauses(Runnable work) {
+		for (int round = 0; round < 4; round++) {
+			work.run();
+			warmUp(() -> sleep(700));
+		}
+	}
+
 	static double callsPerSecond(int threads, Duration duration, Runnable call) {
 		long start = System.nanoTime();
 		LongAdder calls = new LongAdder();

@@ -36,7 +36,7 @@ final class WorkflowScenarios {
 
 	private static Map<String, Double> flows(QueueSubject subject) {
 		Work.warmUp(() -> runParents(subject, 2000));
-		return Map.of("parents/s", runParents(subject, 5000));
+		return Map.of("parents/s", Work.medians(() -> runParents(subject, 5000)).get(0));
 	}
 
 	/**

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param deliveries the jobs, in running order
  * @param moreIn how soon another claim may get more without a wake-up: zero if this one
  * was full, the wait for a rate limit, or {@code null} if there is no reason to ask again
- * @param againIn how soon to claim again at the latest, as when a tenant's rate limit
- * may allow more. Unlike {@code moreIn}, it puts off no claim that a wake-up asks for.
+ * @param againIn how soon to claim again at the latest, as when a tenant's rate limit may
+ * allow more. Unlike {@code moreIn}, it puts off no claim that a wake-up asks for.
  */
 public record Claim(List<Delivery> deliveries, @Nullable Duration moreIn, @Nullable Duration againIn) {
 

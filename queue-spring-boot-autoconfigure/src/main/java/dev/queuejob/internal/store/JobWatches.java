@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface JobWatches {
 
-	/** The most ends of one claim. It is more than one write ends, so that a relay keeps up. */
+	/**
+	 * The most ends of one claim. It is more than one write ends, so that a relay keeps
+	 * up.
+	 */
 	int MOST_ENDS = 5 * Limits.MAX_BATCH;
 
 	/**
@@ -28,8 +31,8 @@ public interface JobWatches {
 	void forEachEnd(String queue, Consumer<JobEnd> action);
 
 	/**
-	 * Takes a batch of the ends of any queues, up to {@link #MOST_ENDS} or a few megabytes. When there
-	 * are none, it costs one call for each server.
+	 * Takes a batch of the ends of any queues, up to {@link #MOST_ENDS} or a few
+	 * megabytes. When there are none, it costs one call for each server.
 	 * @param lease how long they are kept from other callers
 	 */
 	List<JobEnd> claimEnds(Duration lease);

@@ -39,9 +39,12 @@ public record NewJob(String queue, String id, byte[] payload, int priority, Due 
 		return (orderKey == null && key != null && key.replaces()) ? key.value() : orderKey;
 	}
 
-	/** Returns whether it differs from {@link #of} in anything but its headers and watcher. */
+	/**
+	 * Returns whether it differs from {@link #of} in anything but its headers and
+	 * watcher.
+	 */
 	public boolean hasOptions() {
-		return priority != 0 || !due.isNow() || key != null || orderKey != null || expiry != null ;
+		return priority != 0 || !due.isNow() || key != null || orderKey != null || expiry != null;
 	}
 
 	public NewJob withId(String id) {

@@ -139,8 +139,7 @@ final class Dispatcher {
 			Claim claim = claim(Math.min(demand, share));
 			claimed = claim.deliveries();
 			backlogged = Duration.ZERO.equals(claim.moreIn());
-			againAt = (claim.againIn() != null)
-					? Long.valueOf(clock.now() + claim.againIn().toNanos()) : null;
+			againAt = (claim.againIn() != null) ? Long.valueOf(clock.now() + claim.againIn().toNanos()) : null;
 			if (claim.moreIn() != null) {
 				mayHaveJobs.set(true);
 				notBefore = clock.now() + claim.moreIn().toNanos();

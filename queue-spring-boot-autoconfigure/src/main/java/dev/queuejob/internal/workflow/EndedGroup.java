@@ -33,24 +33,27 @@ record EndedGroup(WorkflowRun run, Step step, Group group, int size, int failed,
 	 * twice.
 	 */
 	static Optional<EndedGroup> find(WorkflowRun run, Step step, Group group, int size) {
-		return run.call(() -> {
-			Iterator<byte[]> outcomes = outcomes(run, group);
-			List<byte[]> kept = new ArrayList<>();
-			long bytes = 0;
-			int failed = 0;
-			for (int index = 0; index < size; index++) {
-				if (!outcomes.hasNext()) {
-					return Optional.empty();
-				}
-				byte[] outcome = outcomes.next();
-				failed += (outcome.length == 0) ? 1 : 0;
-				bytes += Long.BYTES + outcome.length;
-				if (bytes <= MOST_BYTES_IN_MEMORY) {
-					kept.add(outcome);
-				}
+		return find(run, step, group, size, Outcomes.inOrder(run.entriesAtStart(group.outcomes()).iterator()))
+			.or(() -> run.call(() -> find(run, step, group, size, outcomes(run, group))));
+	}
+
+	private static Optional<EndedGroup> find(WorkflowRun run, Step step, Group group, int size,
+			Iterator<byte[]> outcomes) {
+		List<byte[]> kept = new ArrayList<>();
+		long bytes = 0;
+		int failed = 0;
+		for (int index = 0; index < size; index++) {
+			if (!outcomes.hasNext()) {
+				return Optional.empty();
 			}
-			return Optional.of(new EndedGroup(run, step, group, size, failed, (kept.size() == size) ? kept : null));
-		});
+			byte[] outcome = outcomes.next();
+			failed += (outcome.length == 0) ? 1 : 0;
+			bytes += Long.BYTES + outcome.length;
+			if (bytes <= MOST_BYTES_IN_MEMORY) {
+				kept.add(outcome);
+			}
+		}
+		return Optional.of(new EndedGroup(run, step, group, size, failed, (kept.size() == size) ? kept : null));
 	}
 
 	static EndedGroup of(WorkflowRun run, Step step, StepRecord end) {

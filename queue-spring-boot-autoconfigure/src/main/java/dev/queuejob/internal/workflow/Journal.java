@@ -23,8 +23,15 @@ import dev.queuejob.internal.support.Limits;
  */
 record Journal(JobJournal store, String queue, String jobId) {
 
+	private static final int SHORT = 32;
+
 	List<JournalEntry> page(String prefix, String after, int limit) {
 		return store.read(queue, jobId, prefix, after, limit);
+	}
+
+	/** Returns all of its entries, if they are few and small. */
+	Optional<List<JournalEntry>> wholeIfShort() {
+		return Optional.of(page("", "", SHORT)).filter((entries) -> entries.size() < SHORT && !isFull(entries));
 	}
 
 	Optional<JournalEntry> first(String prefix) {

@@ -53,7 +53,8 @@ record Orphans(JobStore store, String queue, String parentId) {
 			return;
 		}
 		List<String> all = new ArrayList<>(ids);
-		Batches.of(ids).forEach((batch) -> all.addAll(store.abilities().aliases().orElseThrow().resolveAliases(queue, batch)));
+		Batches.of(ids)
+			.forEach((batch) -> all.addAll(store.abilities().aliases().orElseThrow().resolveAliases(queue, batch)));
 		new QueueSelection(store, queue,
 				JobFilter.ALL.withIds(all).inStates(WAITING).and((job) -> parentId.equals(job.parentId())))
 			.apply(JobAction.CANCEL);

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -68,8 +68,8 @@ final class OutcomeReport {
 		Batches.of(complete).forEach((ids) -> journal.wake(parentQueue, ids));
 	}
 
-	private static Map<Source, SortedMap<Integer, byte[]>> outcomesOf(List<ChildEnd> children) {
-		Map<Source, SortedMap<Integer, byte[]>> outcomes = new LinkedHashMap<>();
+	private static Map<Source, NavigableMap<Integer, byte[]>> outcomesOf(List<ChildEnd> children) {
+		Map<Source, NavigableMap<Integer, byte[]>> outcomes = new LinkedHashMap<>();
 		for (ChildEnd child : children) {
 			outcomes.computeIfAbsent(new Source(child.membership(), child.end().receipt()), (key) -> new TreeMap<>())
 				.putIfAbsent(child.index(), child.outcome());

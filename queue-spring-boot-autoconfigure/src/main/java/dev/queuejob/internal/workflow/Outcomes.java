@@ -6,9 +6,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.zip.CRC32;
@@ -25,7 +25,7 @@ import dev.queuejob.internal.store.JournalEntry;
  *
  * @param byIndex the outcomes by the positions of their children's requests
  */
-record Outcomes(SortedMap<Integer, byte[]> byIndex) {
+record Outcomes(NavigableMap<Integer, byte[]> byIndex) {
 
 	static final int BLOCK = 1000;
 
@@ -38,7 +38,7 @@ record Outcomes(SortedMap<Integer, byte[]> byIndex) {
 			return List.of(this);
 		}
 		List<Outcomes> parts = new ArrayList<>();
-		Map<Integer, SortedMap<Integer, byte[]>> blocks = new TreeMap<>();
+		Map<Integer, NavigableMap<Integer, byte[]>> blocks = new TreeMap<>();
 		byIndex.forEach((index, outcome) -> {
 			if (outcome.length > LARGE) {
 				parts.add(new Outcomes(new TreeMap<>(Map.of(index, outcome))));
@@ -63,7 +63,7 @@ record Outcomes(SortedMap<Integer, byte[]> byIndex) {
 	}
 
 	static Outcomes of(JournalEntry entry) {
-		SortedMap<Integer, byte[]> byIndex = new TreeMap<>();
+		NavigableMap<Integer, byte[]> byIndex = new TreeMap<>();
 		read(entry, byIndex::put);
 		return new Outcomes(byIndex);
 	}

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 import dev.queuejob.PermanentJobException;
 import dev.queuejob.internal.store.JobStore;
@@ -64,6 +65,8 @@ final class WorkflowRun {
 
 	private final Map<String, Integer> occurrences = new HashMap<>();
 
+	private List<JournalEntry> entriesAtStart = List.of();
+
 	private int steps;
 
 	private long recordedBytes;
@@ -99,12 +102,19 @@ final class WorkflowRun {
 	/** Reads what earlier runs have recorded. */
 	void load() {
 		call(() -> {
-			journal.stream(Step.PREFIX, "").forEach((entry) -> {
+			Optional<List<JournalEntry>> whole = journal.wholeIfShort();
+			entriesAtStart = whole.orElse(List.of());
+			(whole.isPresent() ? entriesAtStart(Step.PREFIX) : journal.stream(Step.PREFIX, "")).forEach((entry) -> {
 				replayed.put(entry.name(), StepRecord.of(entry));
 				recordedBytes += entry.value().length;
 			});
 			return true;
 		});
+	}
+
+	/** Returns the entries that the run has found at its start, if it has read all. */
+	Stream<JournalEntry> entriesAtStart(String prefix) {
+		return entriesAtStart.stream().filter((entry) -> entry.name().startsWith(prefix));
 	}
 
 	Collection<StepRecord> replayed() {

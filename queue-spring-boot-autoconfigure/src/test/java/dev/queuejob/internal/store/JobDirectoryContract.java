@@ -3,12 +3,14 @@ package dev.queuejob.internal.store;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -176,6 +178,64 @@ public abstract class JobDirectoryContract extends StoreTest {
 		assertThat(feed
 			.settle(List.of(new Settlement(stale, Transition.SUCCESS), new Settlement(current, Transition.SUCCESS))))
 			.containsExactly(JobFeed.SettleResult.LOST, JobFeed.SettleResult.SAVED);
+	}
+
+	@Test
+	void aLapsedClaimChangesNothingBesideAnotherJobOfTheCurrentClaim() {
+		String id = enqueue(job("a"));
+		Delivery stale = takeOne(feed(Duration.ofMillis(1), null, null));
+		JobFeed feed = feed();
+		await().until(() -> feed.poll(true).get(name).ready());
+		enqueue(job("b"));
+		List<Delivery> current = claim(feed, 2);
+		assertThat(payloads(current)).containsExactly("a", "b");
+		assertThat(feed.settle(
+				List.of(new Settlement(stale, Transition.SUCCESS), new Settlement(current.get(1), Transition.SUCCESS))))
+			.containsExactly(JobFeed.SettleResult.LOST, JobFeed.SettleResult.SAVED);
+		assertThat(find(id).state()).isEqualTo(JobState.RUNNING);
+	}
+
+	@Test
+	void failuresThatAreWrittenTogetherKeepTheirOwnDelaysAndErrors() {
+		List<String> ids = enqueueAll(numbers(5));
+		JobFeed feed = feed();
+		List<Settlement> failures = new ArrayList<>();
+		for (Delivery job : take(feed, 5)) {
+			int index = ids.indexOf(job.id());
+			failures.add(0, new Settlement(job, Transition.retry(Duration.ofHours(index + 1),
+					List.of(new JobError(1, Instant.EPOCH, "type", "error " + index, "")))));
+		}
+		assertThat(feed.settle(failures)).containsOnly(JobFeed.SettleResult.SAVED);
+		for (int index = 0; index < 5; index++) {
+			JobInfo job = find(ids.get(index));
+			assertThat(job.errors()).extracting(JobError::message).containsExactly("error " + index);
+			assertThat(Duration.between(job.enqueuedAt(), job.scheduledAt())).hasHours(index + 1);
+		}
+	}
+
+	@Test
+	void aPollOfOneQueueSeesAStopRequestInTheEnd() {
+		String id = enqueue(job("a"));
+		JobFeed feed = feed();
+		takeOne(feed);
+		directory().cancel(name, id);
+		await().until(() -> {
+			PollResult result = feed.poll(Set.of(name), true).get(name);
+			assertThat(result.stopRequested() || result.nextChange().toMillis() < 1000).as("seen, or asks again")
+				.isTrue();
+			return result.stopRequested();
+		});
+	}
+
+	@Test
+	void aFastDrainInSmallClaimsStillTakesAJobThatJoinsTheFront() {
+		enqueueAll(numbers(1500));
+		JobFeed feed = feed();
+		for (int claims = 0; claims < 30; claims++) {
+			assertThat(feed.claim(name, 50, Batches.MAX_BYTES).deliveries()).hasSize(50);
+		}
+		enqueue(job("urgent").withPriority(5));
+		assertThat(payloads(feed.claim(name, 50, Batches.MAX_BYTES).deliveries())).containsExactly("urgent");
 	}
 
 	@Test

@@ -352,4 +352,23 @@ public abstract class JournalContract extends StoreTest {
 		});
 	}
 
+	@Test
+	void jobsThatAllShareOneWatcherEachEndOnceByAnyRoute() {
+		JobFeed feed = feed();
+		List<String> ids = store.enqueue(numbers(5).stream().map((each) -> job(each).withWatcher("shared")).toList());
+		List<Delivery> claims = take(feed, 3);
+		journal().record(List
+			.of(new JobJournal.ClaimedEntry(claims.get(0), new JournalEntry("a", new byte[1]), List.of("own"))));
+		settleAll(feed, claims.subList(0, 2), Transition.SUCCESS);
+		settle(feed, claims.get(2), Transition.dead(ERRORS));
+		directory().cancel(name, ids.get(3));
+		new QueueSelection(store, name, JobFilter.ALL.withIds(ids.subList(0, 4))).apply(JobAction.DELETE);
+		new QueueSelection(store, name, JobFilter.ALL).apply(JobAction.DELETE);
+		assertThat(takeEnds(6)).extracting(JobEnd::watcher, JobEnd::jobId, JobEnd::state)
+			.containsExactlyInAnyOrder(tuple("own", ids.get(0), JobState.SUCCEEDED),
+					tuple("shared", ids.get(0), JobState.SUCCEEDED), tuple("shared", ids.get(1), JobState.SUCCEEDED),
+					tuple("shared", ids.get(2), JobState.DEAD), tuple("shared", ids.get(3), JobState.CANCELLED),
+					tuple("shared", ids.get(4), null));
+	}
+
 }

@@ -3,7 +3,9 @@ package dev.queuejob.internal.store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -303,6 +305,31 @@ public abstract class KeysAndLimitsContract extends StoreTest {
 	private void report(JobFeed feed, List<Delivery> deliveries, Duration ago) {
 		((RateLimitedFeed) feed).reportStarts(name,
 				deliveries.stream().map((delivery) -> new RateLimitedFeed.Start(delivery, ago)).toList());
+	}
+
+	@Test
+	void separateCallersKeysAreResolvedTogetherAsTheyWouldBeAlone() {
+		JobFeed feed = feed();
+		Function<String, NewJob> unique = (key) -> job("new " + key).withKey(new NewJob.Key(key, false));
+		Function<String, NewJob> replacing = (key) -> job("new " + key).withKey(new NewJob.Key(key, true));
+		enqueue(unique.apply("done"));
+		settle(feed, takeOne(feed), Transition.SUCCESS);
+		enqueue(replacing.apply("running"));
+		Delivery running = takeOne(feed);
+		String held = enqueue(job("old held").withKey(new NewJob.Key("held", false)));
+		String first = enqueue(job("old first").withKey(new NewJob.Key("first", true)));
+		String second = enqueue(job("old second").withKey(new NewJob.Key("second", true)));
+		List<NewJob> jobs = List.of(unique.apply("free"), unique.apply("free"), unique.apply("done"),
+				unique.apply("held"), replacing.apply("first"), replacing.apply("second"), replacing.apply("running"));
+		Map<String, String> together = store.enqueueWithoutWaiting(jobs);
+		assertThat(jobs).map((job) -> together.containsKey(job.id()) ? together.get(job.id()) : enqueue(job))
+			.containsExactly(jobs.get(0).id(), jobs.get(0).id(), jobs.get(2).id(), held, first, second,
+					jobs.get(6).id());
+		assertThat(payloads(take(feed, 5))).containsExactlyInAnyOrder("new free", "new done", "old held", "new first",
+				"new second");
+		assertNothingToClaim(feed);
+		settle(feed, running, Transition.SUCCESS);
+		assertThat(payloads(take(feed, 1))).containsExactly("new running");
 	}
 
 }

@@ -2,8 +2,8 @@ package dev.queuejob.internal.workflow;
 
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Random;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -42,7 +42,8 @@ class WorkflowProperties {
 	@Property(seed = "1", tries = 200)
 	void childrenHaveWellFormedIdsThatSortByTheirIndex(@ForAll @IntRange(max = Group.MAX_SIZE - 1) int index) {
 		Group group = Group.create();
-		assertThat(group.childIds().apply(index)).matches(JobIds::isWellFormed).isLessThan(group.childIds().apply(index + 1));
+		assertThat(group.childIds().apply(index)).matches(JobIds::isWellFormed)
+			.isLessThan(group.childIds().apply(index + 1));
 		assertThat(group.indexOf(group.childIds().apply(index))).isEqualTo(index);
 		assertThat(group.outcomesFrom(index)).isLessThan(group.outcomesFrom(index + 1));
 		String queue = "q".repeat(Limits.MAX_NAME_LENGTH);
@@ -73,7 +74,7 @@ class WorkflowProperties {
 			return outcome;
 		}).toList();
 		int gap = random.nextInt(2 * outcomes.size());
-		List<SortedMap<Integer, byte[]>> reports = Stream.<SortedMap<Integer, byte[]>>generate(TreeMap::new)
+		List<NavigableMap<Integer, byte[]>> reports = Stream.<NavigableMap<Integer, byte[]>>generate(TreeMap::new)
 			.limit(random.nextInt(1, 30))
 			.toList();
 		IntStream.range(0, outcomes.size())

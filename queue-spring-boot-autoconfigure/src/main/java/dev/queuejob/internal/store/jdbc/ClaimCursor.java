@@ -14,11 +14,16 @@ import org.jspecify.annotations.Nullable;
 /** What one claim on a queue passes on to the next, to save the database work. */
 final class ClaimCursor {
 
-	/** Only a queue that is drained this fast trades exact order for a cursor. */
+	/**
+	 * Only a queue that gives this many jobs in one claim, or in a tenth of a second,
+	 * trades exact order for a cursor.
+	 */
 	private static final int POSITION_FROM_JOBS = 200;
 
+	private static final Duration PERIOD = Duration.ofMillis(100);
+
 	/** Under an old snapshot the top gets costly, and must not take up all the time. */
-	private final HeadReadPacer top = new HeadReadPacer(Duration.ofMillis(100), Duration.ZERO, 4, System.nanoTime());
+	private final HeadReadPacer top = new HeadReadPacer(PERIOD, Duration.ZERO, 4, System.nanoTime());
 
 	private final List<Long> spent = new ArrayList<>();
 
@@ -35,6 +40,12 @@ final class ClaimCursor {
 	private long startedFromTopAt;
 
 	private long bytesPerJob = 1;
+
+	private long periodEndsAt = System.nanoTime();
+
+	private int jobsInPeriod;
+
+	private boolean wasFast;
 
 	/**
 	 * Returns how many jobs are likely to fit. MySQL reads the whole of each row that it
@@ -112,7 +123,7 @@ final class ClaimCursor {
 	 * @return whether one came up short without having been read from its top
 	 */
 	synchronized boolean mayHaveSkipped(int priority, Map<String, Integer> quotas, Map<String, List<Delivery>> taken) {
-		boolean fast = taken.values().stream().mapToInt(List::size).sum() >= POSITION_FROM_JOBS;
+		boolean fast = isFastWith(taken.values().stream().mapToInt(List::size).sum());
 		boolean skipped = false;
 		for (Map.Entry<String, Integer> quota : quotas.entrySet()) {
 			List<Delivery> jobs = taken.getOrDefault(quota.getKey(), List.of());
@@ -136,8 +147,21 @@ final class ClaimCursor {
 			top.recordRead(startedFromTopAt, System.nanoTime());
 		}
 		boolean skipped = position != null && deliveries.size() < maxJobs;
-		position = (deliveries.size() >= POSITION_FROM_JOBS) ? deliveries.get(deliveries.size() - 1) : null;
+		position = (isFastWith(deliveries.size()) && !deliveries.isEmpty()) ? deliveries.get(deliveries.size() - 1)
+				: null;
 		return skipped;
+	}
+
+	/** Counts a claim's jobs, and returns whether the queue is being drained fast. */
+	private boolean isFastWith(int jobs) {
+		long now = System.nanoTime();
+		if (now - periodEndsAt >= 0) {
+			wasFast = jobsInPeriod >= POSITION_FROM_JOBS && now - periodEndsAt < PERIOD.toNanos();
+			jobsInPeriod = 0;
+			periodEndsAt = now + PERIOD.toNanos();
+		}
+		jobsInPeriod += jobs;
+		return wasFast || jobs >= POSITION_FROM_JOBS;
 	}
 
 	/** Returns how long it is until a claim starts from the top. */

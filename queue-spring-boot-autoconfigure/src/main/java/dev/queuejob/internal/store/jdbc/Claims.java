@@ -72,8 +72,7 @@ final class Claims {
 		}
 		Receipt.Claimed claim = new Receipt.Claimed();
 		return sql
-			.extract("claim-all-if-few",
-					describe(cursor.withSpentClaims(sql.parameters()), claim, allowed, maxBytes),
+			.extract("claim-all-if-few", describe(cursor.withSpentClaims(sql.parameters()), claim, allowed, maxBytes),
 					unlessTenants((row, number) -> TenantRows.job(row, queue, claim)))
 			.map((jobs) -> rotation.inTurns(
 					jobs.stream().sorted(Comparator.comparing(TenantJob::job, RUNNING_ORDER)).toList(),

@@ -93,11 +93,14 @@ final class FinishedJobDeleter {
 	 * that any of them has a journal or an expiry.
 	 */
 	private int deleteHistoryWithTerms(SqlSession sql, Parameters batch) {
-		List<String> ids = List.of(StringUtils.delimitedListToStringArray(sql
-			.first("delete-history-with-terms", batch, (row, number) -> Optional.ofNullable(row.getString(1)))
-			.orElseThrow()
-			.orElse(""), " "));
-		if (!ids.isEmpty() && sql.first("leftovers-between", sql.parameters().queue(queue).between(ids), (row, number) -> true).isPresent()) {
+		List<String> ids = List.of(StringUtils.delimitedListToStringArray(
+				sql.first("delete-history-with-terms", batch, (row, number) -> Optional.ofNullable(row.getString(1)))
+					.orElseThrow()
+					.orElse(""),
+				" "));
+		if (!ids.isEmpty()
+				&& sql.first("leftovers-between", sql.parameters().queue(queue).between(ids), (row, number) -> true)
+					.isPresent()) {
 			new JobEraser(sql, queue).deleteLeftovers(ids);
 		}
 		return ids.size();

@@ -120,13 +120,14 @@ public final class JobWriter {
 	}
 
 	/**
-	 * Returns whether jobs have no options and no tenant, and share their queue,
-	 * headers and watcher.
+	 * Returns whether jobs have no options and no tenant, and share their queue, headers
+	 * and watcher.
 	 */
 	private static boolean arePlain(List<NewJob> jobs) {
 		NewJob first = jobs.get(0);
 		for (NewJob job : jobs) {
-			if (job.hasOptions() || !job.queue().equals(first.queue()) || !job.headers().equals(first.headers()) || !Objects.equals(job.watcher(), first.watcher())) {
+			if (job.hasOptions() || !job.queue().equals(first.queue()) || !job.headers().equals(first.headers())
+					|| !Objects.equals(job.watcher(), first.watcher())) {
 				return false;
 			}
 		}

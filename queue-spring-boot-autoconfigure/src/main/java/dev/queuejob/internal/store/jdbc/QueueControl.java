@@ -31,7 +31,8 @@ final class QueueControl {
 	}
 
 	/** Runs a query that returns a row for each of the queues that is registered. */
-	static <T> List<T> query(SqlSession sql, String statement, Set<String> queues, Parameters parameters, RowMapper<T> mapper) {
+	static <T> List<T> query(SqlSession sql, String statement, Set<String> queues, Parameters parameters,
+			RowMapper<T> mapper) {
 		List<T> rows = sql.query(statement, parameters.list("queues", queues), mapper);
 		if (rows.size() == queues.size()) {
 			return rows;

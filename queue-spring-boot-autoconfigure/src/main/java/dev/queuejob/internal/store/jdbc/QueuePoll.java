@@ -70,7 +70,8 @@ final class QueuePoll {
 	}
 
 	private List<Snapshot> look(SqlSession sql, Set<String> queues) {
-		return QueueControl.query(sql, "poll", queues, sql.parameters().with("readsRunning", readRunningIn.isZero() ? 1 : 0),
+		return QueueControl.query(sql, "poll", queues,
+				sql.parameters().with("readsRunning", readRunningIn.isZero() ? 1 : 0),
 				(row, number) -> new Snapshot(row.getString("queue"), row.getString("with_tenants"),
 						row.getBoolean("paused"), row.getObject("first_ready") != null,
 						row.getObject("first_turn_change") != null, row.getObject("stop_requested") != null,

@@ -109,7 +109,8 @@ final class SuccessWriter {
 
 		static Group of(Delivery delivery) {
 			Receipt receipt = Receipt.of(delivery);
-			return new Group(receipt.isOfFirstRuns() ? null : receipt.claim(), receipt.keyed() || receipt.ordered(), delivery.expiresAt() != null);
+			return new Group(receipt.isOfFirstRuns() ? null : receipt.claim(), receipt.keyed() || receipt.ordered(),
+					delivery.expiresAt() != null);
 		}
 
 	}

@@ -157,8 +157,7 @@ final class TenantRows implements TenantSource {
 		return new Taken(taken, false);
 	}
 
-	private List<TenantJob> takeAtOnce(List<Range> ranges, Parameters parameters,
-			Receipt.Claimed claim) {
+	private List<TenantJob> takeAtOnce(List<Range> ranges, Parameters parameters, Receipt.Claimed claim) {
 		parameters.with("states", ranges.stream().map(Range::state).toArray(String[]::new))
 			.with("ranks", ranges.stream().mapToInt(Range::rank).toArray())
 			.with("fromAts", ranges.stream().mapToLong(Range::fromAt).toArray())
@@ -172,8 +171,8 @@ final class TenantRows implements TenantSource {
 		return new TenantJob(Receipt.of(job).priority(), ReadyStates.tenantOf(row.getString("state")), job);
 	}
 
-	private List<TenantJob> takeInSteps(List<Range> ranges, Parameters parameters,
-			Receipt.Claimed claim, long maxBytes) {
+	private List<TenantJob> takeInSteps(List<Range> ranges, Parameters parameters, Receipt.Claimed claim,
+			long maxBytes) {
 		Map<String, String> tenantOfJob = new HashMap<>();
 		long bytes = 0;
 		for (int i = 0; i < ranges.size() && bytes < maxBytes; i++) {
@@ -191,7 +190,8 @@ final class TenantRows implements TenantSource {
 		}
 		return Claims.start(sql, subscription.queue(), tenantOfJob.keySet(), parameters, claim)
 			.stream()
-			.map((job) -> new TenantJob(Receipt.of(job).priority(), Objects.requireNonNull(tenantOfJob.get(job.id())), job))
+			.map((job) -> new TenantJob(Receipt.of(job).priority(), Objects.requireNonNull(tenantOfJob.get(job.id())),
+					job))
 			.toList();
 	}
 

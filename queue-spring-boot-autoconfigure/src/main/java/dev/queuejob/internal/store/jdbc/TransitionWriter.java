@@ -86,7 +86,9 @@ final class TransitionWriter {
 	/** Returns whether every claim still held. */
 	private boolean succeedWithResults(List<Settlement> successes) {
 		Map<String, List<String>> watchers = successWriter.writeAndTakeWatchers(deliveries(successes));
-		List<Settlement> moved = successes.stream().filter((each) -> watchers.containsKey(each.delivery().id())).toList();
+		List<Settlement> moved = successes.stream()
+			.filter((each) -> watchers.containsKey(each.delivery().id()))
+			.toList();
 		ends.reportTo(watchers, moved);
 		keepResults(moved);
 		return watchers.size() == successes.size();

@@ -52,7 +52,10 @@ final class Watchers {
 		return ids.isEmpty() ? Map.of() : sql.extract("read-watchers", sql.parameters().ids(ids), Watchers::byJob);
 	}
 
-	/** Reads rows of watchers, each after the ids of one job or of several, with spaces between. */
+	/**
+	 * Reads rows of watchers, each after the ids of one job or of several, with spaces
+	 * between.
+	 */
 	static Map<String, List<String>> byJob(ResultSet rows) throws SQLException {
 		Map<String, List<String>> watchers = new LinkedHashMap<>();
 		while (rows.next()) {

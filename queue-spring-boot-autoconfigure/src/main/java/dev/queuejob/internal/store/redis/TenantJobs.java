@@ -27,8 +27,8 @@ final class TenantJobs implements TenantSource {
 
 	private static final Script CLAIM = new Script("tenants/claim");
 
-	/** Each tenant costs three commands, which is more than one job does. */
-	private static final int TENANTS_PER_TAKE = 100;
+	/** A tenant's turn costs Redis as much as five jobs do. */
+	private static final int TENANTS_PER_TAKE = 50;
 
 	private final Keyspace keyspace;
 

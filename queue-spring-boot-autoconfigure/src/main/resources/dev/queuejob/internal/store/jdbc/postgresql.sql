@@ -279,7 +279,7 @@ with ready as (
     set claim = :claim, started_at = :now, lease_until = :now + :lease, progress = null
     where ctid = any (array(
         select ctid from queue_job
-        where ctid = any (array(select ctid from ready)) and not exists (select 1 from refusal)
+        where ctid = any (array(select ctid from ready)) and lease_until is null and not exists (select 1 from refusal)
         for update skip locked))
     returning id, payload, attempts, crash_count, due_at, started_at, errors, headers, priority,
       job_key is not null as keyed, turn_key is not null as ordered, enqueued_at, expires_at, may_have_entries, state),

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
@@ -110,6 +111,23 @@ abstract class TransactionsContract extends BackendTest {
 			status.setRollbackOnly();
 		});
 		assertThat(ready(queue)).containsExactly("kept", "separate");
+	}
+
+	@Test
+	void aCallerWhoWaitsForALockedKeyHoldsUpNoOtherKey() throws Exception {
+		TestNode node = node().start();
+		JobQueue<String> queue = node.queue(name);
+		FutureTask<String> waiting = new FutureTask<>(() -> queue.job("duplicate").uniqueKey("locked").enqueue());
+		String holder = transactions(node).execute((status) -> {
+			String id = queue.job("holder").uniqueKey("locked").enqueue();
+			new Thread(waiting).start();
+			await().during(Duration.ofMillis(100)).until(() -> !waiting.isDone());
+			assertThat(CompletableFuture.supplyAsync(() -> queue.job("other").uniqueKey("free").enqueue()))
+				.succeedsWithin(Duration.ofSeconds(30));
+			return id;
+		});
+		assertThat(waiting.get(30, TimeUnit.SECONDS)).isEqualTo(holder);
+		assertThat(ready(queue)).containsExactlyInAnyOrder("holder", "other");
 	}
 
 	@Test

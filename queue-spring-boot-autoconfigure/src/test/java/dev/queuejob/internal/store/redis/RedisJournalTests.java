@@ -73,6 +73,19 @@ class RedisJournalTests extends OwnRedisTest {
 	}
 
 	@Test
+	void aSharedWatcherIsStoredOnceAndGoesWithItsLastJob() {
+		String watchers = backend().properties().get("queue.namespace") + ":{" + name + "}:watchers";
+		List<NewJob> jobs = numbers(3).stream().map((each) -> job().withWatcher("shared")).toList();
+		store.enqueue(jobs);
+		store.enqueue(jobs);
+		for (NewJob job : jobs) {
+			assertThat(redis.cli("hlen", watchers)).isEqualTo("2");
+			store.cancel(name, job.id());
+		}
+		assertThat(redis.cli("exists", watchers)).isEqualTo("0");
+	}
+
+	@Test
 	void aLongJournalIsDeletedInParts() {
 		NewJob.Key key = new NewJob.Key("k", true);
 		String id = store.enqueue(List.of(job().withKey(key))).get(0);
@@ -127,20 +140,20 @@ class RedisJournalTests extends OwnRedisTest {
 	@Test
 	void anotherNodeTakesTheManyEndsOfOneJobInBatches() {
 		NewJob.Key key = new NewJob.Key("k", false);
-		store.enqueue(numbers(2100).stream().map((watcher) -> job().withKey(key).withWatcher(watcher)).toList());
+		store.enqueue(numbers(5100).stream().map((watcher) -> job().withKey(key).withWatcher(watcher)).toList());
 		finish(job().withKey(key), WITH_RESULT);
 		JobWatches watches = node().start().store(name).abilities().watches().orElseThrow();
 		List<JobEnd> ends = new ArrayList<>();
-		for (int size : List.of(1000, 1000, 100, 0)) {
+		for (int size : List.of(5000, 100, 0)) {
 			List<JobEnd> batch = watches.claimEnds(HOUR);
 			assertThat(batch).hasSize(size).allMatch((end) -> end.result() != null);
 			ends.addAll(batch);
 		}
-		assertThat(ends.stream().map(JobEnd::watcher).sorted()).isEqualTo(numbers(2100).stream().sorted().toList());
+		assertThat(ends.stream().map(JobEnd::watcher).sorted()).isEqualTo(numbers(5100).stream().sorted().toList());
 		watches.acknowledge(ends.subList(0, 1001));
 		List<String> left = new ArrayList<>();
 		watches.forEachEnd(name, (end) -> left.add(end.watcher()));
-		assertThat(left).hasSize(1100).contains(ends.get(1000).watcher()).doesNotContain(ends.get(999).watcher());
+		assertThat(left).hasSize(4100).contains(ends.get(1000).watcher()).doesNotContain(ends.get(999).watcher());
 	}
 
 }
