@@ -99,12 +99,15 @@ final class WorkflowScaleScenarios {
 	private static Map<String, Double> besideSuspended(QueueSubject subject) {
 		Work.drain(subject, 2 * USUAL, 1000);
 		double alone = Work.medians(() -> drain(subject)).get(0);
+		// More threads share each write of their steps.
+		subject.queue().overrideConcurrency(200);
 		subject.startWorkers((payload) -> {
 		});
 		for (int from = -MILLION; from < 0; from += 1000) {
 			subject.enqueueAll(Payload.range(from, from + 1000));
 		}
 		Work.until(() -> !subject.hasUnfinished());
+		subject.queue().resetConcurrency();
 		subject.stopWorkers();
 		double beside = Work.medians(() -> drain(subject)).get(0);
 		Map<String, Double> figures = new LinkedHashMap<>();

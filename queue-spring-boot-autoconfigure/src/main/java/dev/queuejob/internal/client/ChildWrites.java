@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
+import dev.queuejob.internal.pool.Borrower;
 import dev.queuejob.internal.store.Batches;
 import dev.queuejob.internal.store.GroupedWrites;
 import dev.queuejob.internal.store.JobStore;
@@ -75,7 +76,7 @@ final class ChildWrites {
 	}
 
 	private void writeNow(List<NewJob> jobs) {
-		store.abilities().aliases().orElseThrow().enqueueDeferred(jobs);
+		Borrower.uncounted(() -> store.abilities().aliases().orElseThrow().enqueueDeferred(jobs));
 	}
 
 }

@@ -32,8 +32,11 @@ final class SingleWrites {
 	/** Returns the id that stands for the job. */
 	String write(NewJob job) {
 		String id = null;
-		if (canJoinGroup()) {
-			id = (job.key() == null) ? writeWithoutKey(job) : writeUnlessLocked(job);
+		if (job.key() == null && canJoinGroup()) {
+			id = writeWithoutKey(job);
+		}
+		else if (store.takesKeysTogether() && canJoinGroup()) {
+			id = writeUnlessLocked(job);
 		}
 		return (id != null) ? id : store.enqueue(List.of(job)).get(0);
 	}

@@ -35,6 +35,11 @@ public interface JobStore {
 	 */
 	List<String> enqueue(List<NewJob> jobs);
 
+	/** Returns whether {@link #enqueueWithoutWaiting} ever stores a job. */
+	default boolean takesKeysTogether() {
+		return false;
+	}
+
 	/**
 	 * Stores the jobs of separate callers, who have no transaction, as far as that takes
 	 * a few calls and no wait for a lock. The jobs are of one queue, and each has a key.

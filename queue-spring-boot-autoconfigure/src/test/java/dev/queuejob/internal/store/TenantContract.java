@@ -85,6 +85,24 @@ public abstract class TenantContract extends StoreTest {
 	}
 
 	@Test
+	void amongManyTenantsAPriorityAndAPauseCountFromTheNextClaim() {
+		store.enqueue(IntStream.range(0, 600).mapToObj((t) -> of("t" + t, "" + t)).toList());
+		JobFeed feed = feed();
+		List<String> taken = new ArrayList<>();
+		for (int round = 0; round < 5; round++) {
+			taken.addAll(payloads(claim(feed, 50)));
+			store.setPaused(name, true);
+			assertThat(claim(feed, 50)).isEmpty();
+			store.setPaused(name, false);
+			taken.addAll(payloads(claim(feed, 50)));
+			enqueue(of("other", "urgent").withPriority(1));
+			assertThat(payloads(take(feed, 1))).containsExactly("urgent");
+		}
+		taken.addAll(payloads(take(feed, 100)));
+		assertThat(taken).containsExactlyInAnyOrderElementsOf(numbers(600));
+	}
+
+	@Test
 	void jobsOfOneWriteKeepTheirOwnHeadersAndTheirOrder() {
 		List<NewJob> jobs = IntStream.range(0, 60)
 			.mapToObj((n) -> job("" + n).withPriority(n % 2)

@@ -113,6 +113,11 @@ final class ClaimCursor {
 		}
 	}
 
+	/** Takes note of a claim that has left no ready job. */
+	synchronized void tookAll(boolean sawTenants) {
+		expectsTenants = sawTenants;
+	}
+
 	/** Returns the due time from which to read a tenant's jobs. */
 	synchronized long positionOf(int priority, String tenant) {
 		return tenantPositions.getOrDefault(Map.entry(priority, tenant), Long.MIN_VALUE);
@@ -122,7 +127,7 @@ final class ClaimCursor {
 	 * Takes note of what some tenants gave.
 	 * @return whether one came up short without having been read from its top
 	 */
-	synchronized boolean mayHaveSkipped(int priority, Map<String, Integer> quotas, Map<String, List<Delivery>> taken) {
+	synchronized boolean advance(int priority, Map<String, Integer> quotas, Map<String, List<Delivery>> taken) {
 		boolean fast = isFastWith(taken.values().stream().mapToInt(List::size).sum());
 		boolean skipped = false;
 		for (Map.Entry<String, Integer> quota : quotas.entrySet()) {
@@ -140,7 +145,7 @@ final class ClaimCursor {
 	 * Takes note of a claim's result.
 	 * @return whether it came up short without having started from the top
 	 */
-	synchronized boolean mayHaveSkipped(List<Delivery> deliveries, int maxJobs) {
+	synchronized boolean advance(List<Delivery> deliveries, int maxJobs) {
 		bytesPerJob = 1
 				+ (long) deliveries.stream().mapToInt((delivery) -> delivery.payload().length).average().orElse(0);
 		if (position == null) {

@@ -13,6 +13,7 @@ import dev.queuejob.internal.store.Batches;
 import dev.queuejob.internal.store.Claim;
 import dev.queuejob.internal.store.Delivery;
 import dev.queuejob.internal.store.Subscription;
+import dev.queuejob.internal.store.TenantKeys;
 import dev.queuejob.internal.store.TenantRotation;
 import dev.queuejob.internal.store.TenantRotation.TenantJob;
 import dev.queuejob.internal.support.Micros;
@@ -74,9 +75,14 @@ final class Claims {
 		return sql
 			.extract("claim-all-if-few", describe(cursor.withSpentClaims(sql.parameters()), claim, allowed, maxBytes),
 					unlessTenants((row, number) -> TenantRows.job(row, queue, claim)))
-			.map((jobs) -> rotation.inTurns(
-					jobs.stream().sorted(Comparator.comparing(TenantJob::job, RUNNING_ORDER)).toList(),
-					Comparator.reverseOrder()));
+			.map((jobs) -> {
+				if (!jobs.isEmpty()) {
+					cursor.tookAll(jobs.stream().anyMatch((job) -> !job.tenant().equals(TenantKeys.NONE)));
+				}
+				return rotation.inTurns(
+						jobs.stream().sorted(Comparator.comparing(TenantJob::job, RUNNING_ORDER)).toList(),
+						Comparator.reverseOrder());
+			});
 	}
 
 	private Parameters describe(Parameters parameters, Receipt.Claimed claim, int maxJobs, int maxBytes) {
@@ -110,7 +116,7 @@ final class Claims {
 				: sql.atomically(() -> takeInSteps(parameters, claim, maxBytes));
 		return taken.map((unsorted) -> {
 			List<Delivery> deliveries = unsorted.stream().sorted(RUNNING_ORDER).toList();
-			boolean skipped = cursor.mayHaveSkipped(deliveries, maxJobs);
+			boolean skipped = cursor.advance(deliveries, maxJobs);
 			if (skipped && deliveries.isEmpty()) {
 				return take(allowed, maxBytes);
 			}

@@ -16,6 +16,7 @@ import dev.queuejob.internal.support.OptionalClass;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.dao.ConcurrencyFailureException;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
@@ -37,6 +38,8 @@ public final class Database implements AutoCloseable {
 
 	/** An exact count of a large queue takes time. */
 	private static final Duration READ_TIMEOUT = Duration.ofSeconds(60);
+
+	private static final String CANCELLED = "57014";
 
 	private final DataSource dataSource;
 
@@ -244,13 +247,18 @@ public final class Database implements AutoCloseable {
 	}
 
 	/**
-	 * Does the same for a long write that takes no locks, on a pooled connection unless
-	 * the caller may be holding one.
+	 * Does the same for a long write that takes no locks and can be repeated. It first
+	 * tries a pooled connection, unless the caller may be holding one.
 	 */
 	<T> T writeInBulk(Function<SqlSession, T> work) {
-		return (TransactionSynchronizationManager.getResourceMap().isEmpty()
-				? onPooled(steadyPlans, WRITE_TIMEOUT, work) : Optional.<T>empty())
-			.orElseGet(() -> writeApart(false, work));
+		try {
+			return (TransactionSynchronizationManager.getResourceMap().isEmpty()
+					? onPooled(steadyPlans, WRITE_TIMEOUT, work) : Optional.<T>empty())
+				.orElseGet(() -> writeApart(false, work));
+		}
+		catch (DataAccessException ex) {
+			return writeApart(false, work);
+		}
 	}
 
 	/**
@@ -261,8 +269,13 @@ public final class Database implements AutoCloseable {
 		try {
 			return onPooled(withoutWaits.obtain(), WRITE_TIMEOUT, work);
 		}
-		catch (ConcurrencyFailureException ex) {
-			return Optional.empty();
+		catch (DataAccessException ex) {
+			// PostgreSQL reports some lock timeouts as a cancelled statement.
+			if (ex instanceof ConcurrencyFailureException
+					|| (ex.getCause() instanceof SQLException cause && CANCELLED.equals(cause.getSQLState()))) {
+				return Optional.empty();
+			}
+			throw ex;
 		}
 	}
 

@@ -49,7 +49,7 @@ final class JdbcFeed implements RateLimitedFeed {
 
 	private final Set<String> turnsToPass = ConcurrentHashMap.newKeySet();
 
-	private volatile long readRunningAt = System.nanoTime();
+	private final Map<String, Long> readRunningAt = new ConcurrentHashMap<>();
 
 	JdbcFeed(Database database, Signals signals, OrderKeyScheduler orderKeys,
 			Function<String, TenantRotation> rotations, List<Subscription> subscriptions, Wakeups wakeups) {
@@ -69,12 +69,15 @@ final class JdbcFeed implements RateLimitedFeed {
 
 	@Override
 	public Map<String, PollResult> poll(Set<String> queues, boolean judgeLeases) {
-		return poll(queues, judgeLeases, Duration.ofNanos(Math.max(0, readRunningAt - System.nanoTime())));
+		long now = System.nanoTime();
+		long wait = queues.stream().mapToLong((queue) -> readRunningAt.getOrDefault(queue, now) - now).min().orElse(0);
+		return poll(queues, judgeLeases, Duration.ofNanos(Math.max(0, wait)));
 	}
 
 	private Map<String, PollResult> poll(Set<String> queues, boolean judgeLeases, Duration readRunningIn) {
 		if (readRunningIn.isZero()) {
-			readRunningAt = System.nanoTime() + BETWEEN_READS_OF_RUNNING.toNanos();
+			Long next = System.nanoTime() + BETWEEN_READS_OF_RUNNING.toNanos();
+			queues.forEach((queue) -> readRunningAt.put(queue, next));
 		}
 		return new QueuePoll(database, signals, orderKeys, lookaheads, judgeLeases, readRunningIn).of(queues);
 	}

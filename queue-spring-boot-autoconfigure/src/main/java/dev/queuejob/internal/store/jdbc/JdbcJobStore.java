@@ -108,8 +108,13 @@ public final class JdbcJobStore
 
 	/** Only PostgreSQL can take many keys in one statement. */
 	@Override
+	public boolean takesKeysTogether() {
+		return database.dialect() == Dialect.POSTGRESQL;
+	}
+
+	@Override
 	public Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
-		if (database.dialect() != Dialect.POSTGRESQL) {
+		if (!takesKeysTogether()) {
 			return Map.of();
 		}
 		Map<String, String> ids = database.writeUnlessLocked((sql) -> new Inserts(database, sql).insertTogether(jobs))
@@ -123,7 +128,7 @@ public final class JdbcJobStore
 		Function<SqlSession, List<String>> insert = (sql) -> new Inserts(database, sql).insertOnce(jobs);
 		boolean takesLocks = Inserts.takesLocks(jobs);
 		// A large fan-out would keep the reserved connections from running its children.
-		boolean fansOut = !takesLocks && jobs.size() == Limits.MAX_BATCH && jobs.get(0).watcher() != null;
+		boolean fansOut = !takesLocks && jobs.size() >= Limits.MAX_BATCH && jobs.get(0).watcher() != null;
 		Supplier<List<String>> write = () -> fansOut ? database.writeInBulk(insert)
 				: database.writeApart(takesLocks, insert);
 		List<String> ids;

@@ -12,8 +12,8 @@ import dev.queuejob.internal.store.StoredJson;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what becomes of new jobs whose keys are held, and writes that in a few
- * statements. Their keys differ, and the transaction has locked them.
+ * Decides what becomes of new jobs that have keys, and writes that in a few statements.
+ * Their keys differ, and the transaction has locked them.
  */
 final class KeyChanges {
 
@@ -48,6 +48,10 @@ final class KeyChanges {
 	 * @param holder the row of the key's holder, unless that is gone
 	 */
 	String resolve(NewJob job, @Nullable RowSummary holder) {
+		if (holder != null && holder.id().equals(job.id())) {
+			// An earlier try has stored it.
+			return job.id();
+		}
 		boolean replaces = Objects.requireNonNull(job.key()).replaces();
 		if (holder == null || holder.state().isFinished()
 				|| (replaces ? holder.state() == RowState.RUNNING : holder.expired())) {

@@ -26,7 +26,8 @@ final class Receipt {
 	 * Adds a row to a claim.
 	 * @param keyed whether it has a unique key or a replace key
 	 * @param ordered whether it holds the turn of an order key
-	 * @param mayHaveEntries whether it has run before, or has been given journal entries
+	 * @param mayHaveEntries whether it has been claimed before, or has been given journal
+	 * entries
 	 */
 	Receipt(Claimed claimed, int priority, boolean keyed, boolean ordered, boolean mayHaveEntries) {
 		this.claimed = claimed;

@@ -99,7 +99,8 @@ final class SuccessWriter {
 	/**
 	 * Successes that one statement can serve. It checks only that each job is held by one
 	 * of the group's claims. So claims share a group only if they cannot hold a job that
-	 * another of them has lost.
+	 * another of them has lost. That holds for claims of first runs, since whatever ends
+	 * a claim and leaves the job waiting sets {@code may_have_entries}.
 	 *
 	 * @param claim their one claim, or {@code null} for claims of first runs
 	 * @param keepsRow whether a key or a line may point to their rows

@@ -152,7 +152,7 @@ final class TenantRows implements TenantSource {
 			.stream()
 			.sorted(Comparator.comparing(TenantJob::job, Claims.RUNNING_ORDER))
 			.collect(Collectors.groupingBy(TenantJob::tenant, Collectors.mapping(TenantJob::job, Collectors.toList())));
-		mayHaveSkipped |= cursor.mayHaveSkipped(priority, quotas, taken);
+		mayHaveSkipped |= cursor.advance(priority, quotas, taken);
 		allowances.count(taken);
 		return new Taken(taken, false);
 	}

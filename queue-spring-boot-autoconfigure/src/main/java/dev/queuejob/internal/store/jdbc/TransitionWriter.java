@@ -44,7 +44,7 @@ final class TransitionWriter {
 	/**
 	 * Never waits for a lock, since an application's transaction that has met a job may
 	 * hold its row for long. Plain successes are rarely locked or watched, so they are
-	 * first tried with one statement.
+	 * first tried without reading their rows.
 	 * @param onTurnPassed gets the id of each job that has made the next job of its order
 	 * key ready
 	 */

@@ -69,7 +69,8 @@ final class Claims {
 		if (!reply.has(5)) {
 			return new Claim(deliveries, reply.durationIfAny(0));
 		}
-		if (!reply.has(6)) {
+		boolean tookAllOfTenants = !reply.has(6);
+		if (tookAllOfTenants) {
 			return new Claim(inTurns(deliveries, reply.array(2)), null);
 		}
 		TenantJobs source = new TenantJobs(keyspace, this, reply.flag(6), reply.numberIfAny(7));

@@ -109,6 +109,11 @@ public final class RedisJobStore
 	}
 
 	@Override
+	public boolean takesKeysTogether() {
+		return true;
+	}
+
+	@Override
 	public Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
 		List<String> ids = enqueue(jobs);
 		return IntStream.range(0, jobs.size()).boxed().collect(Collectors.toMap((i) -> jobs.get(i).id(), ids::get));

@@ -155,14 +155,17 @@ select queue_set_local('queuejob.seqscan', current_setting('enable_seqscan')), q
   queue_set_local('plan_cache_mode', current_setting('queuejob.plans'))
 
 -- name: plan-by-key-without-waits
+-- For the enqueues of several callers, of whom none may be kept waiting by another's locked key.
 select queue_set_local('enable_seqscan', 'off'), queue_set_local('plan_cache_mode', 'force_generic_plan'),
   queue_set_local('lock_timeout', '5ms');
 
 -- name: offer-keys
+-- Returns the jobs whose keys were free, and are now theirs.
 insert into queue_key (queue, job_key, job_id)
 select :queue, unnest(cast(:keys as bytea[])), unnest(cast(:ids as uuid[])) on conflict do nothing returning job_id as id
 
 -- name: lock-keys
+-- Returns the holder of each key that nobody else has locked.
 select held.job_key, held.job_id
 from unnest(cast(:keys as bytea[])) as wanted (job_key),
   lateral (
@@ -416,7 +419,7 @@ update queue_claim set ids = array(select unnest(ids) except select unnest(cast(
 where queue = :queue and ids && cast(:ids as uuid[])
 
 -- name: delete-history-with-terms
--- Returns their ids, with spaces between.
+-- Returns the ids of the deleted jobs, with spaces between.
 with gone as (
     delete from queue_history
     where ctid = any (array(
@@ -431,6 +434,7 @@ with gone as (
 select string_agg(cast(id as text), ' ') from gone
 
 -- name: leftovers-between
+-- Probes each table from which JobEraser.deleteLeftovers deletes.
 (select 1 from queue_journal where queue = :queue and job_id between :id and :lastId order by queue, job_id, name limit 1)
 union all (select 1 from queue_wakeup where queue = :queue and job_id between :id and :lastId order by queue, job_id limit 1)
 union all (select 1 from queue_expiry where job_id between :id and :lastId order by job_id limit 1)

@@ -51,7 +51,8 @@ end
 local function settleGroup(claim, outcome, ids, results, position)
   local records, done, changes, n, head = callWith('HMGET', key.records, ids), {}, {}, 0, nil
   local usual = outcome.state == SUCCEEDED and not outcome.eventQueue and RUNNING .. claim
-  local watched, entries, watchedResults, w, lastRunning, lastDone, hasOwnEntry, sharesEntry = {}, {}, {}, 0
+  local watched, entries, watchedResults, w = {}, {}, {}, 0
+  local lastRunning, lastDone, hasOwnEntry, sharedName
   for i = 1, #ids do
     local id, record = ids[i], records[i]
     -- Jobs that were enqueued together have equal records.
@@ -59,10 +60,10 @@ local function settleGroup(claim, outcome, ids, results, position)
     if isRepeat or record and sub(record, 1, CLAIM_ENDS) == usual and string.byte(record, PLACE_BEGINS) == 0 then
       if not isRepeat then
         head = head or struct.pack(HEAD, SUCCEEDED, claim, decode(id, record).startedAt, now)
-        lastRunning, hasOwnEntry, sharesEntry = record, false, false
+        lastRunning, hasOwnEntry, sharedName = record, false, false
         if outcome.keepsResults or string.byte(record, FLAGS_AT) ~= 0 then
           local job = decode(id, record)
-          hasOwnEntry, sharesEntry = unwatch(job)
+          hasOwnEntry, sharedName = unwatch(job)
           if outcome.keepsResults then
             keepResult(job, results[i])
           end
@@ -74,9 +75,9 @@ local function settleGroup(claim, outcome, ids, results, position)
         w = w + 1
         watched[w], entries[w], watchedResults[w] = id, id, results[i]
       end
-      if sharesEntry then
+      if sharedName then
         w = w + 1
-        watched[w], entries[w], watchedResults[w] = id, sharesEntry, results[i]
+        watched[w], entries[w], watchedResults[w] = id, sharedName, results[i]
       end
       n = n + 1
       done[n], changes[2 * n - 1], changes[2 * n] = id, id, lastDone

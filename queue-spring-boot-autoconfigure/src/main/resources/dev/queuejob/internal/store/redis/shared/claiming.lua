@@ -44,7 +44,7 @@ local function freePermits()
   return free, soonest
 end
 
--- Makes the first candidates running, as many as fit. The caller takes them out of their sets.
+-- Makes the first candidates running, as many as fit, or none if all must fit. The caller takes them out of their sets.
 local function start(candidates, allOrNone)
   local bodies, errors = readBulk(candidates, maxBytes)
   if #bodies == 0 or allOrNone and #bodies < #candidates then
