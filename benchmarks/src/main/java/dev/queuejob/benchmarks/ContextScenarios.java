@@ -29,8 +29,8 @@ final class ContextScenarios {
 	}
 
 	static List<Scenario> all() {
-		return List.of(on("postgresql", SqlSandbox::postgresql, 50_000),
-				on(SqlSandbox.MYSQL_SERVER, SqlSandbox::mysql, 25_000), on("redis", RedisSandbox::new, 50_000));
+		return List.of(on("postgresql", SqlSandbox::postgresql, 100_000),
+				on(SqlSandbox.MYSQL_SERVER, SqlSandbox::mysql, 25_000), on("redis", RedisSandbox::new, 100_000));
 	}
 
 	private static Scenario on(String server, Supplier<? extends Sandbox> sandboxes, int jobs) {
@@ -47,17 +47,15 @@ final class ContextScenarios {
 							(count) -> Work.fill(subject, count), (count) -> Work.fill(subject, count)));
 	}
 
-	/** Only the last round of each kind of work counts. The others warm up. */
 	private static Map<String, Double> measure(QueueSubject subject, int jobs, IntConsumer fillToDrain,
 			IntConsumer enqueue, IntConsumer enqueueIndexed) {
+		Work.warmUp(() -> Work.drainOnce(subject, jobs, fillToDrain));
 		Map<String, Double> figures = new LinkedHashMap<>();
-		for (int round = 0; round < 3; round++) {
-			figures.put("drained/s", Work.drainOnce(subject, jobs, fillToDrain));
-		}
-		for (int round = 0; round < 2; round++) {
-			figures.put("enqueued/s, with headers, delays and priorities", perSecond(jobs, enqueue));
-			figures.put("enqueued/s, with a tenant and two tags besides", perSecond(jobs, enqueueIndexed));
-		}
+		figures.put("drained/s", Work.medians(() -> Work.drainOnce(subject, jobs, fillToDrain)).get(0));
+		List<Double> enqueued = Work.medians(() -> perSecond(jobs / 2, enqueue),
+				() -> perSecond(jobs / 2, enqueueIndexed));
+		figures.put("enqueued/s, with headers, delays and priorities", enqueued.get(0));
+		figures.put("enqueued/s, with a tenant and two tags besides", enqueued.get(1));
 		return figures;
 	}
 

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ObjIntConsumer;
 
 import dev.queuejob.internal.store.Claim;
 import dev.queuejob.internal.store.Delivery;
@@ -90,12 +91,10 @@ final class Claims {
 
 	private List<Delivery> inTurns(List<Delivery> deliveries, Reply records) {
 		List<TenantJob> jobs = new ArrayList<>(deliveries.size());
-		for (int i = 0; i < records.size(); i++) {
-			if (records.has(i)) {
-				Delivery job = deliveries.get(jobs.size());
-				jobs.add(new TenantJob(JobRecord.read(records.bytes(i)).priority(), TenantKeys.of(job.headers()), job));
-			}
-		}
+		forEachRecord(records, (record, index) -> {
+			Delivery job = deliveries.get(jobs.size());
+			jobs.add(new TenantJob(record.priority(), TenantKeys.of(job.headers()), job));
+		});
 		return rotation.inTurns(jobs, Comparator.naturalOrder());
 	}
 
@@ -145,17 +144,25 @@ final class Claims {
 
 	private List<Delivery> deliveries(Reply ids, Reply records, Reply bodies, Reply errors) {
 		List<Delivery> deliveries = new ArrayList<>(ids.size());
-		for (int i = 0; i < ids.size(); i++) {
+		forEachRecord(records, (job, index) -> {
+			Body body = Body.read(bodies.bytes(index));
+			deliveries.add(new Delivery(subscription.queue(), ids.text(index), body.payload(), job.attempts() + 1,
+					job.crashes(), job.dueAt(), Objects.requireNonNull(job.startedAt()), job.enqueuedAt(),
+					job.expiresAt(), StoredJson.errorsOnDemand(errors.textIfAny(index)), body.headers(),
+					job.hasJournal() ? answered.withJournal() : answered));
+		});
+		return deliveries;
+	}
+
+	/** Leaves out the records that have gone. A number repeats the record before. */
+	private static void forEachRecord(Reply records, ObjIntConsumer<JobRecord> action) {
+		JobRecord record = null;
+		for (int i = 0; i < records.size(); i++) {
 			if (records.has(i)) {
-				JobRecord job = JobRecord.read(records.bytes(i));
-				Body body = Body.read(bodies.bytes(i));
-				deliveries.add(new Delivery(subscription.queue(), ids.text(i), body.payload(), job.attempts() + 1,
-						job.crashes(), job.dueAt(), Objects.requireNonNull(job.startedAt()), job.enqueuedAt(),
-						job.expiresAt(), StoredJson.errorsOnDemand(errors.textIfAny(i)), body.headers(),
-						job.hasJournal() ? answered.withJournal() : answered));
+				record = records.isNumber(i) ? Objects.requireNonNull(record) : JobRecord.read(records.bytes(i));
+				action.accept(record, i);
 			}
 		}
-		return deliveries;
 	}
 
 }

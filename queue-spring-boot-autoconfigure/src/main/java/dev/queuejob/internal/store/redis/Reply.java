@@ -25,6 +25,10 @@ final class Reply {
 		return index < values.size() && values.get(index) != null;
 	}
 
+	boolean isNumber(int index) {
+		return values.get(index) instanceof Long;
+	}
+
 	byte[] bytes(int index) {
 		return (byte[]) values.get(index);
 	}

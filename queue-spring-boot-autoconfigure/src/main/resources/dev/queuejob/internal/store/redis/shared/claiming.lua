@@ -7,6 +7,9 @@ local claim, answered, lease = ARGV[1], ARGV[2], tonumber(ARGV[3])
 local maxJobs, maxBytes = tonumber(ARGV[4]), tonumber(ARGV[5])
 local globalConcurrency, permits, period = tonumber(ARGV[6]), tonumber(ARGV[7]), tonumber(ARGV[8])
 
+-- Stands in a reply for a record that equals the one before.
+local SAME_RECORD = 1
+
 -- A claim comes twice only if its answer was lost. Nobody knows of the jobs that it took,
 -- so they still have the lease that it gave them, and they go back uncharged.
 local function undoEarlierRun(onUndone)
@@ -57,11 +60,14 @@ local function start(candidates, allOrNone)
     local record = records[i]
     if record then
       -- Jobs that were enqueued together have equal records.
-      if record ~= lastWaiting then
+      if record == lastWaiting then
+        records[i] = SAME_RECORD
+      else
         lastWaiting, lastRunning = record, head .. sub(record, HEAD_ENDS + 1)
+        records[i] = lastRunning
       end
       n = n + 2
-      records[i], changes[n - 1], changes[n] = lastRunning, ids[i], lastRunning
+      changes[n - 1], changes[n] = ids[i], lastRunning
     end
   end
   callWith('HSET', key.records, changes)
