@@ -67,7 +67,16 @@ final class WorkflowScaleScenarios {
 	private static Map<String, Double> fanOut(QueueSubject subject) {
 		Work.drain(subject, 2 * USUAL, 1000);
 		Work.warmUp(() -> fanOutOnce(subject));
-		List<Double> rates = Work.medians(() -> drain(subject), () -> fanOutOnce(subject));
+		// The baseline is that of the scenario "drain". A shorter one would end before
+		// any
+		// of its history is trimmed.
+		List<Double> rates = Work.medians(() -> {
+			trimHistory(subject);
+			return Work.drainOnce(subject, 3 * USUAL, (count) -> Work.fill(subject, count));
+		}, () -> {
+			trimHistory(subject);
+			return fanOutOnce(subject);
+		});
 		double plain = rates.get(0);
 		double children = rates.get(1);
 		Map<String, Double> figures = new LinkedHashMap<>();
@@ -76,6 +85,14 @@ final class WorkflowScaleScenarios {
 		figures.put("% of the plain drain", 100 * children / plain);
 		figures.put("runs of the parent", subject.bean(Parent.class).runs.doubleValue());
 		return figures;
+	}
+
+	/** Keeps a measurement from paying for the jobs of the one before. */
+	private static void trimHistory(QueueSubject subject) {
+		subject.startWorkers((payload) -> {
+		});
+		Work.sleep(500);
+		subject.stopWorkers();
 	}
 
 	/** Returns the children a second, from the parent's enqueue until its success. */

@@ -24,7 +24,7 @@ final class EndRelay {
 
 	private static final long PAUSE_PER_END = TimeUnit.MICROSECONDS.toNanos(50);
 
-	private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
+	private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(35);
 
 	private final JobStore store;
 

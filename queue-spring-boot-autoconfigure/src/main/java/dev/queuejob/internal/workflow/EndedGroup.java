@@ -1,13 +1,14 @@
 package dev.queuejob.internal.workflow;
 
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 import dev.queuejob.JobGroup;
 import dev.queuejob.JobInfo;
+import dev.queuejob.internal.store.JournalEntry;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.core.ParameterizedTypeReference;
@@ -20,12 +21,10 @@ import org.springframework.core.ParameterizedTypeReference;
  * @param group names their entries
  * @param size how many they are
  * @param failed how many have not succeeded
- * @param inMemory the outcomes, if this run has read them and they are small
+ * @param inMemory the entries of the outcomes, if this run has read them at its start
  */
 record EndedGroup(WorkflowRun run, Step step, Group group, int size, int failed,
-		@Nullable List<byte[]> inMemory) implements JobGroup {
-
-	private static final int MOST_BYTES_IN_MEMORY = 16 << 10;
+		@Nullable List<JournalEntry> inMemory) implements JobGroup {
 
 	/**
 	 * Returns the group if all of its children have ended. Its counter only says when to
@@ -33,27 +32,12 @@ record EndedGroup(WorkflowRun run, Step step, Group group, int size, int failed,
 	 * twice.
 	 */
 	static Optional<EndedGroup> find(WorkflowRun run, Step step, Group group, int size) {
-		return find(run, step, group, size, Outcomes.inOrder(run.entriesAtStart(group.outcomes()).iterator()))
-			.or(() -> run.call(() -> find(run, step, group, size, outcomes(run, group))));
-	}
-
-	private static Optional<EndedGroup> find(WorkflowRun run, Step step, Group group, int size,
-			Iterator<byte[]> outcomes) {
-		List<byte[]> kept = new ArrayList<>();
-		long bytes = 0;
-		int failed = 0;
-		for (int index = 0; index < size; index++) {
-			if (!outcomes.hasNext()) {
-				return Optional.empty();
-			}
-			byte[] outcome = outcomes.next();
-			failed += (outcome.length == 0) ? 1 : 0;
-			bytes += Long.BYTES + outcome.length;
-			if (bytes <= MOST_BYTES_IN_MEMORY) {
-				kept.add(outcome);
-			}
-		}
-		return Optional.of(new EndedGroup(run, step, group, size, failed, (kept.size() == size) ? kept : null));
+		List<JournalEntry> atStart = run.entriesAtStart(group.outcomes()).toList();
+		OptionalInt failedAtStart = Outcomes.failuresAmong(size, atStart.iterator());
+		OptionalInt failed = failedAtStart.isPresent() ? failedAtStart
+				: run.call(() -> Outcomes.failuresAmong(size, run.journal().iterator(group.outcomes(), "")));
+		return failed.isEmpty() ? Optional.empty() : Optional
+			.of(new EndedGroup(run, step, group, size, failed.getAsInt(), failedAtStart.isPresent() ? atStart : null));
 	}
 
 	static EndedGroup of(WorkflowRun run, Step step, StepRecord end) {
@@ -64,10 +48,6 @@ record EndedGroup(WorkflowRun run, Step step, Group group, int size, int failed,
 
 	String toNote() {
 		return group.id() + " " + size + " " + failed;
-	}
-
-	private static Iterator<byte[]> outcomes(WorkflowRun run, Group group) {
-		return Outcomes.inOrder(run.journal().iterator(group.outcomes(), ""));
 	}
 
 	@Override
@@ -87,7 +67,8 @@ record EndedGroup(WorkflowRun run, Step step, Group group, int size, int failed,
 
 	/** The outcome of a child that has not succeeded is empty. */
 	Stream<byte[]> encodedResults() {
-		return read((inMemory != null) ? inMemory.iterator() : outcomes(run, group), size)
+		return read(Outcomes
+			.inOrder((inMemory != null) ? inMemory.iterator() : run.journal().iterator(group.outcomes(), "")), size)
 			.filter((outcome) -> outcome.length > 0);
 	}
 

@@ -25,7 +25,7 @@ import dev.queuejob.internal.worker.RunningJob;
 final class FanOut {
 
 	/** The most children between two records of progress. */
-	private static final int BATCH = 2 * Limits.MAX_BATCH;
+	private static final int BATCH = 4 * Limits.MAX_BATCH;
 
 	private final WorkflowRun run;
 

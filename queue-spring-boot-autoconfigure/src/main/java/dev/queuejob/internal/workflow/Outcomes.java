@@ -2,6 +2,7 @@ package dev.queuejob.internal.workflow;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -9,8 +10,10 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.zip.CRC32;
 
 import dev.queuejob.internal.store.JournalEntry;
@@ -33,21 +36,22 @@ record Outcomes(NavigableMap<Integer, byte[]> byIndex) {
 
 	/** Cuts these outcomes into those that can share an entry, always in the same way. */
 	List<Outcomes> split() {
-		if (byIndex.firstKey() / BLOCK == byIndex.lastKey() / BLOCK
-				&& byIndex.values().stream().allMatch((outcome) -> outcome.length <= LARGE)) {
-			return List.of(this);
-		}
 		List<Outcomes> parts = new ArrayList<>();
-		Map<Integer, NavigableMap<Integer, byte[]>> blocks = new TreeMap<>();
-		byIndex.forEach((index, outcome) -> {
-			if (outcome.length > LARGE) {
-				parts.add(new Outcomes(new TreeMap<>(Map.of(index, outcome))));
-			}
-			else {
-				blocks.computeIfAbsent(index / BLOCK, (block) -> new TreeMap<>()).put(index, outcome);
-			}
-		});
-		blocks.values().forEach((block) -> parts.add(new Outcomes(block)));
+		NavigableMap<Integer, byte[]> small = byIndex;
+		if (byIndex.values().stream().anyMatch((outcome) -> outcome.length > LARGE)) {
+			small = new TreeMap<>(byIndex);
+			small.values().removeIf((outcome) -> outcome.length > LARGE);
+			byIndex.keySet()
+				.stream()
+				.filter(Predicate.not(small::containsKey))
+				.forEach((index) -> parts.add(new Outcomes(byIndex.subMap(index, true, index, true))));
+		}
+		Integer first = small.ceilingKey(0);
+		while (first != null) {
+			int nextBlock = (first / BLOCK + 1) * BLOCK;
+			parts.add(new Outcomes(small.subMap(first, true, nextBlock, false)));
+			first = small.ceilingKey(nextBlock);
+		}
 		return parts;
 	}
 
@@ -75,6 +79,25 @@ record Outcomes(NavigableMap<Integer, byte[]> byIndex) {
 			bytes.get(outcome);
 			each.accept(index, outcome);
 		}
+	}
+
+	/**
+	 * Returns how many of a group's children have not succeeded, if all have ended. A
+	 * child's first outcome counts, as it does {@linkplain #inOrder in order}.
+	 */
+	static OptionalInt failuresAmong(int size, Iterator<JournalEntry> entries) {
+		BitSet ended = new BitSet(size);
+		int failed = 0;
+		while (entries.hasNext()) {
+			for (ByteBuffer bytes = ByteBuffer.wrap(entries.next().value()); bytes.hasRemaining();) {
+				int index = bytes.getInt();
+				int length = bytes.getInt();
+				bytes.position(bytes.position() + length);
+				failed += (length == 0 && index < size && !ended.get(index)) ? 1 : 0;
+				ended.set(index);
+			}
+		}
+		return (ended.nextClearBit(0) >= size) ? OptionalInt.of(failed) : OptionalInt.empty();
 	}
 
 	/**
