@@ -3,6 +3,7 @@ package dev.queuejob.internal.workflow;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalInt;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -88,6 +89,9 @@ class WorkflowProperties {
 			.forEach((entry) -> journal.putIfAbsent(entry.name(), entry));
 		assertThat(Outcomes.inOrder(journal.values().iterator())).toIterable()
 			.containsExactlyElementsOf(outcomes.subList(0, Math.min(gap, outcomes.size())));
+		assertThat(Outcomes.failuresAmong(outcomes.size(), journal.values().iterator()))
+			.isEqualTo((gap < outcomes.size()) ? OptionalInt.empty()
+					: OptionalInt.of((int) outcomes.stream().filter((each) -> each.length == 0).count()));
 	}
 
 }
