@@ -4,6 +4,7 @@ import dev.queuejob.PayloadCodec;
 import dev.queuejob.internal.payload.JsonPayloadCodec;
 import dev.queuejob.internal.store.Due;
 import dev.queuejob.internal.store.NewJob;
+import dev.queuejob.internal.support.JobIds;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.core.ResolvableType;
@@ -33,7 +34,7 @@ public record PayloadEncoder(String queue, ResolvableType type, boolean handledH
 		Assert.isTrue(bytes.length <= maxSize.toBytes(),
 				() -> "A payload of " + bytes.length + " bytes for queue '" + queue + "' is over the limit of "
 						+ maxSize.toBytes() + ". Enqueue a reference to the data, or raise queue.max-payload-size.");
-		return NewJob.of(queue, bytes).withHeaders(NewJob.CURRENT_FORMAT).withExpiry(expiry);
+		return new NewJob(queue, JobIds.next(), bytes, 0, Due.NOW, null, null, NewJob.CURRENT_FORMAT, expiry, null);
 	}
 
 	private byte[] encode(Object payload) {

@@ -64,7 +64,7 @@ public final class Signals implements AutoCloseable {
 
 	public void send(Signal signal) {
 		deliver(signal);
-		if (sender != null && unsent.add(signal)) {
+		if (sender != null && !unsent.contains(signal) && unsent.add(signal)) {
 			sender.wake();
 		}
 	}

@@ -26,23 +26,38 @@ final class ByQueue {
 	 */
 	static <T, R> List<R> map(List<T> items, Function<T, String> queueOf, ToIntFunction<T> bytesOf,
 			BiFunction<String, List<T>, List<R>> call) {
+		if (areOfOneQueue(items, queueOf)) {
+			return inBatches(queueOf.apply(items.get(0)), items, bytesOf, call);
+		}
 		Map<String, List<T>> byQueue = new LinkedHashMap<>();
 		for (T item : items) {
 			byQueue.computeIfAbsent(queueOf.apply(item), (queue) -> new ArrayList<>()).add(item);
 		}
 		Map<String, Iterator<R>> results = new HashMap<>();
-		byQueue.forEach((queue, ofQueue) -> {
-			List<R> ofBatches = new ArrayList<>(ofQueue.size());
-			for (List<T> batch : Batches.of(ofQueue, bytesOf, Batches.MAX_BYTES)) {
-				ofBatches.addAll(call.apply(queue, batch));
-			}
-			results.put(queue, ofBatches.iterator());
-		});
+		byQueue.forEach((queue, ofQueue) -> results.put(queue, inBatches(queue, ofQueue, bytesOf, call).iterator()));
 		List<R> inOrder = new ArrayList<>(items.size());
 		for (T item : items) {
 			inOrder.add(Objects.requireNonNull(results.get(queueOf.apply(item))).next());
 		}
 		return inOrder;
+	}
+
+	private static <T> boolean areOfOneQueue(List<T> items, Function<T, String> queueOf) {
+		for (int i = 1; i < items.size(); i++) {
+			if (!queueOf.apply(items.get(i)).equals(queueOf.apply(items.get(0)))) {
+				return false;
+			}
+		}
+		return !items.isEmpty();
+	}
+
+	private static <T, R> List<R> inBatches(String queue, List<T> items, ToIntFunction<T> bytesOf,
+			BiFunction<String, List<T>, List<R>> call) {
+		List<R> results = new ArrayList<>(items.size());
+		for (List<T> batch : Batches.of(items, bytesOf, Batches.MAX_BYTES)) {
+			results.addAll(call.apply(queue, batch));
+		}
+		return results;
 	}
 
 }
