@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
@@ -36,6 +37,11 @@ final class Topology {
 
 	/** Too high to be reached. -1 means no limit on 4.x, but makes 3.10 drop messages. */
 	private static final int DELIVERY_LIMIT = 1_000_000_000;
+
+	private static final Duration LONGEST_CREATION = Duration.ofSeconds(5);
+
+	/** The latest declaration in progress of each queue, in the whole process. */
+	private static final Map<String, CompletableFuture<Void>> DECLARING = new ConcurrentHashMap<>();
 
 	private final String namespace;
 
@@ -215,10 +221,31 @@ final class Topology {
 		channel.queueDeclare(name, false, true, true, Map.of("x-queue-type", "classic"));
 	}
 
+	/**
+	 * While 3.10 makes a quorum queue, it already confirms other declarations of it. It
+	 * then rejects their messages, and closes a connection that tries to consume. So a
+	 * thread waits for the declaration before its own, unless that takes too long.
+	 */
+	private static AMQP.Queue.DeclareOk declareInTurn(Channel channel, String name, Map<String, Object> arguments)
+			throws IOException {
+		CompletableFuture<Void> mine = new CompletableFuture<>();
+		CompletableFuture<Void> earlier = DECLARING.put(name, mine);
+		try {
+			if (earlier != null) {
+				BoundedWaits.within(LONGEST_CREATION, earlier);
+			}
+			return channel.queueDeclare(name, true, false, false, arguments);
+		}
+		finally {
+			DECLARING.remove(name, mine);
+			mine.complete(null);
+		}
+	}
+
 	static AMQP.Queue.DeclareOk declareQueue(Channel channel, String name, Map<String, Object> arguments)
 			throws IOException {
 		try {
-			return channel.queueDeclare(name, true, false, false, arguments);
+			return declareInTurn(channel, name, arguments);
 		}
 		catch (IOException ex) {
 			BrokerErrors.requireAccess("queue '" + name + "'", ex);

@@ -15,6 +15,7 @@ import dev.queuejob.QueueScheduled;
 import dev.queuejob.TimerSchedule;
 import dev.queuejob.UnsupportedByBackendException;
 import dev.queuejob.internal.store.RecordSnapshot;
+import dev.queuejob.internal.store.RecordStore;
 import dev.queuejob.internal.store.StoreTest;
 import dev.queuejob.internal.store.StoredRecord;
 import dev.queuejob.internal.timer.TimerRule;
@@ -56,6 +57,16 @@ class RabbitTimersTests extends StoreTest {
 	private void awaitMoreRuns(int count) {
 		int before = runs.get();
 		await().atMost(Duration.ofMinutes(1)).until(() -> runs.get() >= before + count);
+	}
+
+	@Test
+	void threadsThatReachANewNamespaceTogetherAllGetTheirTurn() throws Exception {
+		for (int round = 0; round < 5; round++) {
+			try (RabbitBackend fresh = new RabbitBackend(); TestNode node = new TestNode(fresh).start()) {
+				RecordStore records = node.store(name).abilities().records().orElseThrow();
+				assertThat(race(8, () -> records.unnamed(Set.of(name)))).hasSize(8).allMatch(List::isEmpty);
+			}
+		}
 	}
 
 	@Test
