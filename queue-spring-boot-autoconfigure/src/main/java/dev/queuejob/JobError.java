@@ -9,7 +9,7 @@ import java.time.Instant;
  * @param at when it failed
  * @param type the name of the exception's class
  * @param message the exception's message, or an empty string
- * @param stackTrace the stack trace with its causes
+ * @param stackTrace the stack trace with its causes, without the frames of Queue's worker
  */
 public record JobError(int attempt, Instant at, String type, String message, String stackTrace) {
 }

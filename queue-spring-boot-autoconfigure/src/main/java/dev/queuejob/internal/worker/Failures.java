@@ -1,6 +1,7 @@
 package dev.queuejob.internal.worker;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -29,6 +30,8 @@ final class Failures {
 	private static final int MAX_TRACE_BYTES = 6000;
 
 	private static final String CAUSED_BY = "\nCaused by: ";
+
+	private static final List<String> WORKER_PACKAGES = List.of("dev.queuejob.internal.", "java.", "jdk.");
 
 	private Failures() {
 	}
@@ -77,7 +80,7 @@ final class Failures {
 
 	private static String frames(Throwable error, int maxLength) {
 		StringBuilder text = new StringBuilder(Text.line(summary(error), maxLength / 2));
-		for (StackTraceElement frame : error.getStackTrace()) {
+		for (StackTraceElement frame : withoutWorker(error.getStackTrace())) {
 			String line = "\n\tat " + frame;
 			if (text.length() + line.length() > maxLength) {
 				break;
@@ -85,6 +88,19 @@ final class Failures {
 			text.append(line);
 		}
 		return text.toString();
+	}
+
+	/**
+	 * Leaves out the frames with which every job's stack begins, unless there are no
+	 * others. They would be most of what is stored of a failure.
+	 */
+	private static StackTraceElement[] withoutWorker(StackTraceElement[] frames) {
+		for (int length = frames.length; length > 0; length--) {
+			if (WORKER_PACKAGES.stream().noneMatch(frames[length - 1].getClassName()::startsWith)) {
+				return Arrays.copyOf(frames, length);
+			}
+		}
+		return frames;
 	}
 
 	private static String message(Throwable error) {

@@ -32,6 +32,12 @@ final class OutcomeWriter {
 
 	private static final Duration UPKEEP_INTERVAL = Duration.ofMillis(250);
 
+	/**
+	 * The others of a job that ends this soon after its claim are likely to end too. One
+	 * write for all of them also lets one claim replace them under a limit.
+	 */
+	private static final long GATHER_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+
 	private static final int MAX_BACKLOG = 4 * Limits.MAX_BATCH;
 
 	private static final long MAX_BACKLOG_BYTES = 2L * Batches.MAX_BYTES;
@@ -75,7 +81,7 @@ final class OutcomeWriter {
 		this.clock = clock;
 		this.upkeepDueAt = clock.now();
 		this.loop = new Loop("queue-outcome-writer-" + store.backend(), "save job results to " + store.backend(),
-				this::step);
+				() -> step(true));
 	}
 
 	Loop loop() {
@@ -102,6 +108,10 @@ final class OutcomeWriter {
 		synchronized (this) {
 			if (job.conclude(transition)) {
 				backlog.add(job);
+			}
+			// The loop is then writing, or waiting a moment for the rest of a claim.
+			if (backlog.size() > 1 && backlog.size() < claimedJobs.size()) {
+				return;
 			}
 		}
 		loop.wake();
@@ -152,12 +162,12 @@ final class OutcomeWriter {
 	 */
 	void flush() {
 		do {
-			step();
+			step(false);
 		}
 		while (!oldest().isEmpty());
 	}
 
-	private Duration step() {
+	private Duration step(boolean gathers) {
 		if (clock.now() - upkeepDueAt >= 0) {
 			retryLocked();
 			progress.save(claimedJobs.stream());
@@ -168,6 +178,10 @@ final class OutcomeWriter {
 		Duration rest = starts.report(UPKEEP_INTERVAL);
 		if (jobs.isEmpty()) {
 			return rest;
+		}
+		long age = clock.now() - jobs.get(0).claimedAt();
+		if (gathers && age < GATHER_NANOS && jobs.size() < claimedJobs.size()) {
+			return Duration.ofNanos(GATHER_NANOS - age);
 		}
 		progress.save(jobs.stream());
 		List<JobFeed.SettleResult> answers = feed.settle(jobs.stream()

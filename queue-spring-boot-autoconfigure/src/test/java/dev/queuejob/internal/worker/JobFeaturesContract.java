@@ -46,6 +46,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
 /** Headers, propagators, expiry and {@link OnDeadJob} on every backend. */
@@ -270,6 +271,7 @@ public abstract class JobFeaturesContract extends BackendTest {
 	@Test
 	@Tag("slow")
 	void theCallIsMadeThoughTheNodeIsKilledRightAfterTheDeath() throws IOException {
+		assumeThat(backend().properties().toString()).as("a store that two processes share").doesNotContain(":h2:mem:");
 		producer().enqueue("a");
 		WorkerProcess killed = closeLater(new WorkerProcess(backend(), name, "queue.worker.lease=500ms",
 				"test.beans=" + HaltsOnDeath.class.getName()));

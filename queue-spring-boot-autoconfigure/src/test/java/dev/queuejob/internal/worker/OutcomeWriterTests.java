@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.awaitility.Awaitility.await;
 
 class OutcomeWriterTests extends WorkerPartsTest {
 
@@ -54,6 +55,23 @@ class OutcomeWriterTests extends WorkerPartsTest {
 		outcomeWriter.flush();
 		assertThat(answers).containsExactly(Collections.nCopies(3, JobFeed.SettleResult.SAVED));
 		assertThat(count(JobState.READY) + count(JobState.RUNNING) + claimedJobs.size()).isZero();
+	}
+
+	@Test
+	void waitsAMomentForTheRestOfAClaimButNotForASlowJob() {
+		enqueue(3, "quick");
+		List<ClaimedJob> jobs = claim(3);
+		outcomeWriter.loop().start();
+		try {
+			outcomeWriter.add(jobs.get(0), Transition.SUCCESS);
+			outcomeWriter.add(jobs.get(1), Transition.SUCCESS);
+			await().during(Duration.ofMillis(100)).until(() -> claimedJobs.size() == 3);
+			pass(Duration.ofMillis(1));
+			await().until(() -> claimedJobs.size() == 1);
+		}
+		finally {
+			outcomeWriter.loop().stop(Duration.ofSeconds(5));
+		}
 	}
 
 	@Test

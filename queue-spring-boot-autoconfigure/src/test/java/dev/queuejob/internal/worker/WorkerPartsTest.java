@@ -56,7 +56,7 @@ abstract class WorkerPartsTest {
 
 	boolean hasOnDeadJob;
 
-	long now;
+	volatile long now;
 
 	JobFeed feed;
 

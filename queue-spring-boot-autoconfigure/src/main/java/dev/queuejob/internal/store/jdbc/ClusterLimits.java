@@ -40,17 +40,13 @@ public final class ClusterLimits {
 	 * jobs.
 	 */
 	private Claim claimWithinLimits(int maxJobs, int maxBytes, IntFunction<List<Delivery>> takeUpTo) {
-		String storedWindow = QueueControl.lock(sql, queue);
-		Load load = sql
-			.first("load", sql.parameters().queue(queue),
-					(row, number) -> new Load(row.getInt("running"), row.getLong("read_at")))
-			.orElseThrow();
+		Load load = lockAndLoad();
 		Integer global = subscription.globalConcurrency();
 		int allowed = (global != null) ? Math.min(maxJobs, global - load.running()) : maxJobs;
 		if (subscription.rateLimit() == null) {
 			return Claim.of(takeUpTo.apply(allowed), maxJobs, maxBytes);
 		}
-		RateWindow window = window(storedWindow, load.now());
+		RateWindow window = window(load);
 		List<Delivery> deliveries = takeUpTo.apply(Math.min(allowed, window.available()));
 		if (!deliveries.isEmpty()) {
 			deliveries.forEach((delivery) -> window.take(Micros.of(delivery.claimedAt())));
@@ -63,10 +59,9 @@ public final class ClusterLimits {
 	/** Does what {@link RateLimitedFeed#reportStarts} does. */
 	public boolean reportStarts(List<RateLimitedFeed.Start> starts) {
 		return sql.atomically(() -> {
-			String storedWindow = QueueControl.lock(sql, queue);
-			long now = sql.now();
+			Load load = lockAndLoad();
 			if (subscription.rateLimit() != null) {
-				RateWindow window = window(storedWindow, now);
+				RateWindow window = window(load);
 				starts.forEach(window::report);
 				save(window);
 			}
@@ -75,15 +70,23 @@ public final class ClusterLimits {
 		});
 	}
 
-	private RateWindow window(String stored, long now) {
-		return new RateWindow(Objects.requireNonNull(subscription.rateLimit()), subscription.lease(), stored, now);
+	private Load lockAndLoad() {
+		QueueControl.lock(sql, queue);
+		return sql
+			.first("load", sql.parameters().queue(queue),
+					(row, number) -> new Load(row.getInt("running"), row.getString("rate_window"), row.getLong("read_at")))
+			.orElseThrow();
+	}
+
+	private RateWindow window(Load load) {
+		return new RateWindow(Objects.requireNonNull(subscription.rateLimit()), subscription.lease(), load.rateWindow(), load.now());
 	}
 
 	private void save(RateWindow window) {
-		sql.update("save-rate-window", sql.parameters().queue(queue).with("window", window.stored()));
+		sql.updateSoon("save-rate-window", sql.parameters().queue(queue).with("window", window.stored()));
 	}
 
-	private record Load(int running, long now) {
+	private record Load(int running, String rateWindow, long now) {
 	}
 
 }

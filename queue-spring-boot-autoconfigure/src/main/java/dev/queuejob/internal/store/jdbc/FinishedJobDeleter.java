@@ -114,7 +114,7 @@ final class FinishedJobDeleter {
 	private void deleteUpTo(RowState state, @Nullable Edge edge) {
 		if (edge != null) {
 			inBatches(edge, Limits.MAX_BATCH,
-					(sql, parameters) -> deleteJobs(sql, parameters.with("state", state.stored())));
+					(sql, parameters) -> deleteJobs(sql, state, parameters));
 		}
 	}
 
@@ -132,14 +132,19 @@ final class FinishedJobDeleter {
 	}
 
 	/** A job whose key is locked is left for the next trim. */
-	private int deleteJobs(SqlSession sql, Parameters parameters) {
+	private int deleteJobs(SqlSession sql, RowState state, Parameters parameters) {
 		return sql.atomically(() -> {
-			List<Finished> jobs = sql.pick("pick-finished", parameters,
+			List<Finished> jobs = sql.pick("pick-finished", parameters.with("state", state.stored()),
 					(row, number) -> new Finished(row.getString("id"), row.getBoolean("keyed")));
 			JobEraser eraser = new JobEraser(sql, queue);
 			Set<String> locked = eraser
 				.deleteFreeKeys(jobs.stream().filter(Finished::keyed).map(Finished::id).toList());
-			return eraser.deleteRows(jobs.stream().map(Finished::id).filter((id) -> !locked.contains(id)).toList());
+			List<String> free = jobs.stream().map(Finished::id).filter((id) -> !locked.contains(id)).toList();
+			if (state == RowState.SUCCEEDED && sql.dialect() == Dialect.POSTGRESQL) {
+				// The history's rows may rely on these for their payloads.
+				sql.updateAll("delete-from-history", free);
+			}
+			return eraser.deleteRows(free);
 		});
 	}
 

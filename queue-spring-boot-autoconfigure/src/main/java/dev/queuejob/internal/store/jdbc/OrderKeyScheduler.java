@@ -103,7 +103,7 @@ final class OrderKeyScheduler {
 		Set<String> heldBack = keyed.isEmpty() ? Set.of()
 				: Set.copyOf(sql.query("behind-replaced", sql.parameters().ids(keyed), SqlSession.ID));
 		if (!heldBack.isEmpty()) {
-			sql.update("hold-back", sql.parameters().ids(heldBack));
+			sql.updateSoon("hold-back", sql.parameters().ids(heldBack));
 		}
 		return heldBack;
 	}
@@ -113,7 +113,7 @@ final class OrderKeyScheduler {
 		heads.stream()
 			.collect(Collectors.groupingBy(Head::due, Collectors.mapping(Head::id, Collectors.toList())))
 			.forEach((due, ids) -> {
-				sql.update("take-turn",
+				sql.updateSoon("take-turn",
 						sql.parameters().ids(ids).with("state", (due ? RowState.READY : RowState.SCHEDULED).stored()));
 				onAdmitted.accept(due);
 			});
@@ -126,7 +126,7 @@ final class OrderKeyScheduler {
 	private static void update(SqlSession sql, String statement, List<Change> changes, Predicate<Change> chosen) {
 		List<String> ids = changes.stream().filter(chosen).map(Change::id).toList();
 		if (!ids.isEmpty()) {
-			sql.update(statement, sql.parameters().ids(ids));
+			sql.updateSoon(statement, sql.parameters().ids(ids));
 		}
 	}
 

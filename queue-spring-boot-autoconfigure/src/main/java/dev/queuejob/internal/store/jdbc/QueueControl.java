@@ -18,16 +18,16 @@ final class QueueControl {
 		sql.insertUnlessPresent("register-queue", sql.parameters().queue(queue));
 	}
 
-	/**
-	 * Locks the queue until the transaction ends, and returns its stored
-	 * {@link RateWindow}.
-	 */
-	static String lock(SqlSession sql, String queue) {
-		return sql.first("lock-queue", sql.parameters().queue(queue), (row, number) -> row.getString("rate_window"))
-			.orElseGet(() -> {
-				register(sql, queue);
-				return lock(sql, queue);
-			});
+	/** Locks the queue, before any later statement and until the transaction ends. */
+	static void lock(SqlSession sql, String queue) {
+		Parameters parameters = sql.parameters().queue(queue);
+		if (sql.dialect() == Dialect.POSTGRESQL) {
+			sql.updateSoon("register-and-lock-queue", parameters);
+			return;
+		}
+		while (sql.first("lock-queue", parameters, (row, number) -> true).isEmpty()) {
+			register(sql, queue);
+		}
 	}
 
 	/** Runs a query that returns a row for each of the queues that is registered. */

@@ -3,7 +3,6 @@ package dev.queuejob.internal.store.jdbc;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +18,7 @@ import org.springframework.dao.DataAccessResourceFailureException;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.dao.RecoverableDataAccessException;
 import org.springframework.jdbc.UncategorizedSQLException;
+import org.springframework.jdbc.core.PreparedStatementCallback;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.RowMapperResultSetExtractor;
@@ -44,8 +44,8 @@ public final class SqlSession {
 
 	private final StatementWrapper wrapper;
 
-	/** What follows the transaction that this session has begun, while one is open. */
-	private @Nullable List<Runnable> afterOwnCommit;
+	/** The transaction that this session has begun, while one is open. */
+	private @Nullable OwnTransaction transaction;
 
 	SqlSession(Connection connection, Dialect dialect, Statements statements, StatementWrapper wrapper) {
 		this.connection = connection;
@@ -72,12 +72,19 @@ public final class SqlSession {
 	}
 
 	public int update(String name, Parameters parameters) {
-		try (PreparedStatement statement = prepare(wrapper, name, parameters)) {
-			execute(statement, name, parameters);
-			return statement.getUpdateCount();
+		return run(takeDeferred(), name, parameters, PreparedStatement::getUpdateCount);
+	}
+
+	/**
+	 * Runs a statement whose result is not needed. Within the session's own transaction
+	 * on PostgreSQL, it goes out with the next statement, or just before the commit.
+	 */
+	void updateSoon(String name, Parameters parameters) {
+		if (transaction != null && dialect == Dialect.POSTGRESQL) {
+			transaction.defer(name, parameters);
 		}
-		catch (SQLException ex) {
-			throw translate(name, ex);
+		else {
+			update(name, parameters);
 		}
 	}
 
@@ -105,6 +112,7 @@ public final class SqlSession {
 	 * Runs an insert of one row as one statement for all of these rows, and counts them.
 	 */
 	int insertRows(String name, List<Parameters> rows) {
+		sendDeferred();
 		NamedStatement insert = statements.get(name);
 		String single = insert.textFor(rows.get(0));
 		String values = single.substring(single.indexOf(VALUES) + VALUES.length());
@@ -140,13 +148,7 @@ public final class SqlSession {
 	}
 
 	public <T> T extract(String name, Parameters parameters, ResultSetExtractor<T> extractor) {
-		try (PreparedStatement statement = prepare(wrapper, name, parameters)) {
-			execute(statement, name, parameters);
-			return extractor.extractData(statement.getResultSet());
-		}
-		catch (SQLException ex) {
-			throw translate(name, ex);
-		}
+		return run(takeDeferred(), name, parameters, (statement) -> extractor.extractData(statement.getResultSet()));
 	}
 
 	public <T> Optional<T> first(String name, Parameters parameters, RowMapper<T> mapper) {
@@ -169,8 +171,9 @@ public final class SqlSession {
 	}
 
 	private void batch(StatementWrapper chosen, String name, List<Parameters> rows) {
+		sendDeferred();
 		NamedStatement named = statements.get(name);
-		try (PreparedStatement statement = prepare(chosen, name, rows.get(0))) {
+		try (PreparedStatement statement = connection.prepareStatement(chosen.around(named.textFor(rows.get(0))))) {
 			for (Parameters row : rows) {
 				named.bind(statement, 1, row);
 				statement.addBatch();
@@ -248,8 +251,8 @@ public final class SqlSession {
 	 * Runs an action once the open transaction, the session's or the caller's, commits.
 	 */
 	void afterCommit(Runnable action) {
-		if (afterOwnCommit != null) {
-			afterOwnCommit.add(action);
+		if (transaction != null) {
+			transaction.afterCommit(action);
 		}
 		else {
 			AfterCommit.run(action);
@@ -258,11 +261,12 @@ public final class SqlSession {
 
 	private <T> T inNewTransaction(Supplier<T> work) throws SQLException {
 		connection.setAutoCommit(false);
-		List<Runnable> actions = new ArrayList<>();
-		afterOwnCommit = actions;
+		OwnTransaction begun = new OwnTransaction();
+		transaction = begun;
 		T result;
 		try {
 			result = work.get();
+			sendDeferred();
 			connection.commit();
 		}
 		catch (Throwable ex) {
@@ -270,10 +274,10 @@ public final class SqlSession {
 			throw ex;
 		}
 		finally {
-			afterOwnCommit = null;
+			transaction = null;
 		}
 		connection.setAutoCommit(true);
-		actions.forEach(Runnable::run);
+		begun.committed();
 		return result;
 	}
 
@@ -291,15 +295,41 @@ public final class SqlSession {
 		}
 	}
 
-	private PreparedStatement prepare(StatementWrapper chosen, String name, Parameters parameters) throws SQLException {
-		return connection.prepareStatement(chosen.around(statements.get(name).textFor(parameters)));
+	private List<OwnTransaction.Deferred> takeDeferred() {
+		return (transaction != null) ? transaction.takeDeferred() : List.of();
 	}
 
-	private void execute(PreparedStatement statement, String name, Parameters parameters) throws SQLException {
-		statements.get(name).bind(statement, 1, parameters);
-		statement.execute();
-		if (wrapper.startsWithQuery()) {
-			statement.getMoreResults();
+	private void sendDeferred() {
+		List<OwnTransaction.Deferred> all = takeDeferred();
+		if (!all.isEmpty()) {
+			OwnTransaction.Deferred last = all.get(all.size() - 1);
+			run(all.subList(0, all.size() - 1), last.name(), last.parameters(), PreparedStatement::getUpdateCount);
+		}
+	}
+
+	/** Sends a statement behind some others in one round trip, and reads its result. */
+	private <T> T run(List<OwnTransaction.Deferred> earlier, String name, Parameters parameters,
+			PreparedStatementCallback<T> reader) {
+		StatementWrapper chosen = (transaction != null) ? transaction.next(wrapper) : wrapper;
+		NamedStatement named = statements.get(name);
+		String text = named.textFor(parameters);
+		for (int i = earlier.size() - 1; i >= 0; i--) {
+			text = statements.get(earlier.get(i).name()).textFor(earlier.get(i).parameters()) + "; " + text;
+		}
+		try (PreparedStatement statement = connection.prepareStatement(chosen.around(text))) {
+			int index = 1;
+			for (OwnTransaction.Deferred each : earlier) {
+				index = statements.get(each.name()).bind(statement, index, each.parameters());
+			}
+			named.bind(statement, index, parameters);
+			statement.execute();
+			for (int ahead = earlier.size() + (chosen.startsWithQuery() ? 1 : 0); ahead > 0; ahead--) {
+				statement.getMoreResults();
+			}
+			return reader.doInPreparedStatement(statement);
+		}
+		catch (SQLException ex) {
+			throw translate(name, ex);
 		}
 	}
 

@@ -19,4 +19,9 @@ record StatementWrapper(String before, String after) {
 		return before.endsWith(";");
 	}
 
+	/** Returns whether it makes settings that nothing undoes before the commit. */
+	boolean lastsForTransaction() {
+		return startsWithQuery() && after.isEmpty();
+	}
+
 }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SuccessWriter {
 
+	/** From this size on, copying a payload costs PostgreSQL more than a second row. */
+	private static final int LARGE_PAYLOAD = 4000;
+
 	private final SqlSession sql;
 
 	SuccessWriter(SqlSession sql) {
@@ -27,7 +30,7 @@ final class SuccessWriter {
 
 	/** Waits for locked rows, and returns how many jobs it has moved. */
 	int write(List<Delivery> successes) {
-		return inGroups(successes, (group, jobs) -> move(group, jobs, "move-to-history", "copy-to-history"));
+		return inGroups(successes, false, (group, jobs) -> move(group, jobs, "move-to-history", "copy-to-history"));
 	}
 
 	/**
@@ -37,8 +40,9 @@ final class SuccessWriter {
 	 * key ready
 	 */
 	int writeUnlessLocked(List<Delivery> successes, Consumer<String> onTurnPassed) {
-		return inGroups(successes,
-				(group, jobs) -> (group.keepsRow() && sql.dialect() == Dialect.POSTGRESQL)
+		boolean postgresql = sql.dialect() == Dialect.POSTGRESQL;
+		return inGroups(successes, postgresql,
+				(group, jobs) -> (group.keepsRow() && postgresql)
 						? moveAndPassTurns(jobs, onTurnPassed)
 						: move(group, jobs, "move-to-history-unless-locked", "copy-to-history-unless-locked"));
 	}
@@ -49,7 +53,7 @@ final class SuccessWriter {
 	 */
 	Map<String, List<String>> writeAndTakeWatchers(List<Delivery> successes) {
 		Map<String, List<String>> watchers = new LinkedHashMap<>();
-		inGroups(successes, (group, jobs) -> {
+		inGroups(successes, false, (group, jobs) -> {
 			Map<String, List<String>> moved = sql.extract("move-to-history-with-watchers", jobs, Watchers::byJob);
 			watchers.putAll(moved);
 			return moved.size();
@@ -58,10 +62,10 @@ final class SuccessWriter {
 	}
 
 	/** If a claim is lost, the expiry entries stay for {@link BatchChanges#expire}. */
-	private int inGroups(List<Delivery> successes, ToIntBiFunction<Group, Parameters> move) {
+	private int inGroups(List<Delivery> successes, boolean keepsLargeRows, ToIntBiFunction<Group, Parameters> move) {
 		int total = 0;
 		for (Map.Entry<Group, List<Delivery>> entry : successes.stream()
-			.collect(Collectors.groupingBy(Group::of))
+			.collect(Collectors.groupingBy((job) -> Group.of(job, keepsLargeRows)))
 			.entrySet()) {
 			Group group = entry.getKey();
 			List<String> ids = new ArrayList<>(entry.getValue().size());
@@ -103,14 +107,15 @@ final class SuccessWriter {
 	 * a claim and leaves the job waiting sets {@code may_have_entries}.
 	 *
 	 * @param claim their one claim, or {@code null} for claims of first runs
-	 * @param keepsRow whether a key or a line may point to their rows
+	 * @param keepsRow whether a key or a line may point to their rows, or their payloads are large
 	 * @param expires whether they have an expiry
 	 */
 	private record Group(@Nullable Long claim, boolean keepsRow, boolean expires) {
 
-		static Group of(Delivery delivery) {
+		static Group of(Delivery delivery, boolean keepsLargeRows) {
 			Receipt receipt = Receipt.of(delivery);
-			return new Group(receipt.isOfFirstRuns() ? null : receipt.claim(), receipt.keyed() || receipt.ordered(),
+			return new Group(receipt.isOfFirstRuns() ? null : receipt.claim(),
+					receipt.keyed() || receipt.ordered() || (keepsLargeRows && delivery.payload().length >= LARGE_PAYLOAD),
 					delivery.expiresAt() != null);
 		}
 

@@ -124,7 +124,8 @@ where @status = 'READY' and @is_job and @qualifies and @due_at >= :timeAsTime
 order by @status, @due_at limit :max for update skip locked
 
 -- name: load
-select count(*) as running, :now as read_at from @table @by_order where @status = 'RUNNING'
+select count(*) as running, :now as read_at, (select rate_window from queue_state where queue = :queue) as rate_window
+from @table @by_order where @status = 'RUNNING'
 
 -- Scanning, in the order of the keys. The statuses are those from :first to :last in the alphabet.
 

@@ -12,6 +12,9 @@ update queue_state set paused = false where queue = '-'
 -- name: drop-liquibase-lock
 drop table if exists queue_changelog_lock
 
+-- phrase: history_payload
+payload
+
 -- name: read-jobs
 -- Gives the start of each payload, the errors if they are short, and the full size of both.
 select id, queue, state, lease_until, reason, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
@@ -22,7 +25,7 @@ from queue_job /* by primary key */
 where id in (:ids) and state not in ('succeeded', 'departed')
 union all select id, queue, 'succeeded', null, null, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
   attempts, progress, job_key, order_key, headers, :now,
-  substring(payload from 1 for :payloadBytes), octet_length(payload),
+  substring(history_payload from 1 for :payloadBytes), octet_length(history_payload),
   case when octet_length(errors) <= :errorBytes then errors end, octet_length(errors)
 from queue_history /* by queue_history_id */
 where id in (:ids)

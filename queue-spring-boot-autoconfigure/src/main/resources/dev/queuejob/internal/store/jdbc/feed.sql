@@ -12,7 +12,7 @@ select :now
 insert into queue_state (queue, rate_window) values (:queue, ' ')
 
 -- name: lock-queue
-select rate_window from queue_state where queue = :queue for update
+select queue from queue_state where queue = :queue for update
 
 -- name: set-paused
 update queue_state set paused = :value where queue = :queue
@@ -70,7 +70,8 @@ set state = case when stop_requested then 'cancelled' else ready_state end,
 where id in (:ids)
 
 -- name: load
-select count(*) as running, :now as read_at from queue_job /* by queue_job_order */
+select count(*) as running, :now as read_at, (select rate_window from queue_state where queue = :queue) as rate_window
+from queue_job /* by queue_job_order */
 where state = 'running' and queue = :queue
 
 -- name: save-rate-window

@@ -78,6 +78,11 @@ lease_until is not null and id = any (array(select unnest(ids) from queue_claim 
 -- phrase: state = 'running' and queue = c.queue
 lease_until is not null and id = any (array(select unnest(ids) from queue_claim where queue = c.queue))
 
+-- phrase: history_payload
+-- The history has no copy of the payload of a job that has kept its row.
+case when octet_length(payload) > 0 then payload
+  else coalesce((select kept.payload from queue_job kept where kept.id = queue_history.id), payload) end
+
 -- name: offer-key
 insert into queue_key (queue, job_key, job_id) values (:queue, :key, :id) on conflict do nothing
 
@@ -86,6 +91,10 @@ insert into queue_replaced (job_id, queue, job_key) values (:id, :queue, :key) o
 
 -- name: register-queue
 insert into queue_state (queue, rate_window) values (:queue, ' ') on conflict do nothing
+
+-- name: register-and-lock-queue
+-- A conflict locks the row, even though the condition then leaves it as it is.
+insert into queue_state (queue, rate_window) values (:queue, ' ') on conflict (queue) do update set paused = false where false
 
 -- name: pause-tenant
 insert into queue_tenant_pause (queue, tenant, name) values (:queue, :tenant, :name) on conflict do nothing
@@ -357,6 +366,7 @@ select string_agg(cast(id as text), ' ') as ids, watchers from held group by wat
 -- name: move-to-history-and-pass-turn
 -- A job whose successor is simply waiting gives it the turn, and goes unless a key points to it. Any other keeps its
 -- row, which tells OrderKeyScheduler to look at its line: a job that this statement cannot see may be joining it.
+-- A row that is kept also keeps the only copy of its payload.
 with held as (
     select id, queue, priority, due_at, enqueued_at, started_at, :now as finished_at, attempts + 1 as attempts, claim,
       payload, errors, progress, job_key, order_key, headers, expires_at, turn_key, turn_at
@@ -383,7 +393,8 @@ with held as (
     insert into queue_history (
       id, queue, priority, due_at, enqueued_at, started_at, finished_at, attempts, claim, payload, errors, progress,
       job_key, order_key, headers, expires_at)
-    select id, queue, priority, due_at, enqueued_at, started_at, finished_at, attempts, claim, payload, errors, progress,
+    select id, queue, priority, due_at, enqueued_at, started_at, finished_at, attempts, claim,
+      case when id in (select holder from successors) then payload else '' end, errors, progress,
       job_key, order_key, headers, expires_at
     from held)
 select id, id in (select holder from successors) as passed from held

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
 import dev.queuejob.QueueJob;
+import dev.queuejob.internal.store.RetentionRule;
 import dev.queuejob.testing.BackendTest;
 import dev.queuejob.testing.SqlBackend;
 import dev.queuejob.testing.TestNode;
@@ -64,6 +66,36 @@ class PostgresqlSpecificsTests extends BackendTest {
 			.param(name + "_job_pkey")
 			.query(Long.class)
 			.single()).as("rows reached by id").isBetween(4980L, 100_000L);
+	}
+
+	@Test
+	void aLargePayloadIsStoredOnceAndLastsExactlyAsLongAsItsJob() {
+		String namespace = "queue.namespace=" + name;
+		TestNode node = worker((payload, job) -> job.id(), namespace);
+		JobQueue<String> queue = node.queue(name);
+		String large = "x".repeat(50_000);
+		List<String> ids = List.of(queue.job(large + "erased").enqueue(), queue.job(large + "plain").enqueue(),
+				queue.job("keyed").uniqueKey("key").enqueue(), queue.job(large + 1).orderKey("line").enqueue(),
+				queue.job(large + 2).orderKey("line").enqueue());
+		awaitCount(queue, JobState.SUCCEEDED, 5);
+		assertThat(ids.stream().map((id) -> queue.find(id).orElseThrow().payload().replace(large, "L")))
+			.containsExactly("\"Lerased\"", "\"Lplain\"", "\"keyed\"", "\"L1\"", "\"L2\"");
+		assertThat(storedPayloads()).isEqualTo(5);
+		assertThat(queue.select().payloadContaining("erased").delete()).isOne();
+		assertThat(storedPayloads()).isEqualTo(4);
+		await().until(() -> {
+			node.store(name).abilities().trimming().orElseThrow().trim(name, new RetentionRule(Duration.ZERO, 0, null));
+			return storedPayloads() == 0;
+		});
+		assertThat(queue.counts()).containsEntry(JobState.SUCCEEDED, 0L);
+	}
+
+	private long storedPayloads() {
+		return Stream.of("_job", "_history")
+			.mapToLong((table) -> jdbc().sql("select count(*) from " + name + table + " where payload <> ''")
+				.query(Long.class)
+				.single())
+			.sum();
 	}
 
 	@Test
