@@ -26,7 +26,7 @@ final class TransactionScenarios {
 
 	private static final String WITH_HIBERNATE = QueueSubject.EXCLUDE + "=";
 
-	private static final int HANDLED = 12_000;
+	private static final int HANDLED = 36_000;
 
 	private TransactionScenarios() {
 	}

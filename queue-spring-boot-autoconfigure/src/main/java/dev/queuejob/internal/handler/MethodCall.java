@@ -82,10 +82,11 @@ public final class MethodCall {
 		}
 	}
 
+	/** Spring's adapters are asked last, since they take a tenth of a second to load. */
 	private static boolean isLazy(Class<?> type) {
 		return Flow.Publisher.class.isAssignableFrom(type)
 				|| COROUTINE_TYPES.stream().anyMatch((coroutine) -> coroutine.isAssignableFrom(type))
-				|| (!CompletionStage.class.isAssignableFrom(type)
+				|| (!CompletionStage.class.isAssignableFrom(type) && !type.getPackageName().equals("java.lang")
 						&& ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null);
 	}
 
