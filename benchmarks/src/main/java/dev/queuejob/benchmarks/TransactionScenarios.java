@@ -135,7 +135,7 @@ final class TransactionScenarios {
 		double transactionsPerSecond(int each, Consumer<Payload> enqueue, LongSupplier storedJobs) {
 			Runnable enqueues = () -> Payload.range(0, each).forEach(enqueue);
 			Work.warmUpWithPauses(
-					() -> Work.callsPerSecond(Subject.WORKERS, Options.seconds(3), transaction(enqueues)));
+					() -> Work.callsPerSecond(Subject.WORKERS, Options.seconds(7), transaction(enqueues)));
 			double rate = 0;
 			for (int round = 0; round < 2; round++) {
 				int before = written.get();

@@ -35,7 +35,7 @@ final class SingleWrites {
 		if (job.key() == null && canJoinGroup()) {
 			id = writeWithoutKey(job);
 		}
-		else if (store.takesKeysTogether() && canJoinGroup()) {
+		else if (store.abilities().keyedBatches().isPresent() && canJoinGroup()) {
 			id = writeUnlessLocked(job);
 		}
 		return (id != null) ? id : store.enqueue(List.of(job)).get(0);
@@ -78,7 +78,7 @@ final class SingleWrites {
 	}
 
 	private void writeGroup(List<Keyed> group) {
-		Map<String, String> ids = store.enqueueWithoutWaiting(group.stream().map(Keyed::job).toList());
+		Map<String, String> ids = store.abilities().keyedBatches().orElseThrow().enqueueWithoutWaiting(group.stream().map(Keyed::job).toList());
 		group.forEach((each) -> each.id().set(ids.get(each.job().id())));
 	}
 

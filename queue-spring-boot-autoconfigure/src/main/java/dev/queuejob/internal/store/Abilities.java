@@ -1,8 +1,11 @@
 package dev.queuejob.internal.store;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a store can do beyond {@link JobStore}. It is resolved once, when the store is
@@ -17,6 +20,7 @@ import java.util.stream.Stream;
  * @param watches reports the ends of jobs
  * @param tenants lets tenants take turns
  * @param aliases takes jobs whose ids the caller already has
+ * @param keyedBatches takes the keys of many jobs in one write
  * @param relayTarget takes keyed jobs from an outbox
  * @param transactions joins the application's transactions
  * @param outbox holds jobs on their way to another store
@@ -32,19 +36,19 @@ import java.util.stream.Stream;
 public record Abilities(Optional<JobDirectory> directory, Optional<JobScanner> scanner,
 		Optional<SequentialScanner> sequentialScanner, Optional<ConcurrencyOverrides> overrides,
 		Optional<JobJournal> journal, Optional<TransactionalJournal> transactionalJournal, Optional<JobWatches> watches,
-		Optional<TenantDirectory> tenants, Optional<AliasStore> aliases, Optional<RelayTarget> relayTarget,
+		Optional<TenantDirectory> tenants, Optional<AliasStore> aliases, Optional<KeyedBatchStore> keyedBatches, Optional<RelayTarget> relayTarget,
 		Optional<TransactionalStore> transactions, Optional<OutboxStore> outbox, Optional<ConsumerRegistry> consumers,
 		Optional<WorkerDirectory> workers, Optional<Trimmable> trimming, Optional<HealthDetails> health,
 		Optional<RecordStore> records, Optional<RecordDirectory> recordDirectory,
 		Optional<ShardedRecordStore> recordShards, Optional<TickOutcomes> tickOutcomes) {
 
-	/** Collects the interfaces that a store and its parts implement. */
-	public static Abilities of(JobStore store, Object... parts) {
-		List<Object> all = Stream.concat(Stream.of(store), Stream.of(parts)).toList();
+	/** Collects the interfaces that a store and its parts, if any, implement. */
+	public static Abilities of(JobStore store, @Nullable Object... parts) {
+		List<Object> all = Stream.concat(Stream.of(store), Stream.of(parts).filter(Objects::nonNull)).toList();
 		return new Abilities(as(all, JobDirectory.class), as(all, JobScanner.class), as(all, SequentialScanner.class),
 				as(all, ConcurrencyOverrides.class), as(all, JobJournal.class), as(all, TransactionalJournal.class),
 				as(all, JobWatches.class), as(all, TenantDirectory.class), as(all, AliasStore.class),
-				as(all, RelayTarget.class), as(all, TransactionalStore.class), as(all, OutboxStore.class),
+				as(all, KeyedBatchStore.class), as(all, RelayTarget.class), as(all, TransactionalStore.class), as(all, OutboxStore.class),
 				as(all, ConsumerRegistry.class), as(all, WorkerDirectory.class), as(all, Trimmable.class),
 				as(all, HealthDetails.class), as(all, RecordStore.class), as(all, RecordDirectory.class),
 				as(all, ShardedRecordStore.class), as(all, TickOutcomes.class));

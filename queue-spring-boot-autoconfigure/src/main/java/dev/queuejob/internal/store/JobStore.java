@@ -2,7 +2,6 @@ package dev.queuejob.internal.store;
 
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 import dev.queuejob.JobInfo;
@@ -34,21 +33,6 @@ public interface JobStore {
 	 * @return for each job its own id, or the id of the job that holds its key
 	 */
 	List<String> enqueue(List<NewJob> jobs);
-
-	/** Returns whether {@link #enqueueWithoutWaiting} ever stores a job. */
-	default boolean takesKeysTogether() {
-		return false;
-	}
-
-	/**
-	 * Stores the jobs of separate callers, who have no transaction, as far as that takes
-	 * a few calls and no wait for a lock. The jobs are of one queue, and each has a key.
-	 * @return by the id of each job that it has dealt with, what {@link #enqueue} would
-	 * return for it
-	 */
-	default Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
-		return Map.of();
-	}
 
 	/**
 	 * Prepares to deliver the jobs of these queues to one worker.

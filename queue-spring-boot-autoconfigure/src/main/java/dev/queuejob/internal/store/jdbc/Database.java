@@ -251,14 +251,16 @@ public final class Database implements AutoCloseable {
 	 * tries a pooled connection, unless the caller may be holding one.
 	 */
 	<T> T writeInBulk(Function<SqlSession, T> work) {
+		Optional<T> written = Optional.empty();
 		try {
-			return (TransactionSynchronizationManager.getResourceMap().isEmpty()
-					? onPooled(steadyPlans, WRITE_TIMEOUT, work) : Optional.<T>empty())
-				.orElseGet(() -> writeApart(false, work));
+			if (TransactionSynchronizationManager.getResourceMap().isEmpty()) {
+				written = onPooled(steadyPlans, WRITE_TIMEOUT, work);
+			}
 		}
 		catch (DataAccessException ex) {
-			return writeApart(false, work);
+			// The pool may be used up, which does not affect the reserved connections.
 		}
+		return written.orElseGet(() -> writeApart(false, work));
 	}
 
 	/**

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 import dev.queuejob.internal.store.Batches;
-import dev.queuejob.internal.store.JobStore;
+import dev.queuejob.internal.store.KeyedBatchStore;
 import dev.queuejob.internal.store.NewJob;
 
 /** Writes new jobs, and settles who holds their keys. */
@@ -54,7 +54,7 @@ final class Inserts {
 	}
 
 	/**
-	 * Does what {@link JobStore#enqueueWithoutWaiting} does, on PostgreSQL. It leaves out
+	 * Does what {@link KeyedBatchStore#enqueueWithoutWaiting} does, on PostgreSQL. It leaves out
 	 * a job whose key or whose key's holder is locked, and all but the first of each key.
 	 */
 	Map<String, String> insertTogether(List<NewJob> jobs) {

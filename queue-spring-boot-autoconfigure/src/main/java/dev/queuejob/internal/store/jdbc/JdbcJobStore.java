@@ -21,6 +21,7 @@ import dev.queuejob.internal.store.ConcurrencyOverrides;
 import dev.queuejob.internal.store.ConsumerRegistry;
 import dev.queuejob.internal.store.Delivery;
 import dev.queuejob.internal.store.JobFeed;
+import dev.queuejob.internal.store.KeyedBatchStore;
 import dev.queuejob.internal.store.NewJob;
 import dev.queuejob.internal.store.OutboxStore;
 import dev.queuejob.internal.store.QueueStatus;
@@ -66,9 +67,11 @@ public final class JdbcJobStore
 		this.notifies = database.dialect() == Dialect.POSTGRESQL && Notifications.arePossible(database);
 		this.signals = new Signals(backend(), notifies ? this::notifyOthers : null);
 		this.orderKeys = new OrderKeyScheduler(database, signals);
+		// Only PostgreSQL can take many keys in one statement.
+		KeyedBatchStore keyedBatches = (database.dialect() == Dialect.POSTGRESQL) ? this::enqueueWithoutWaiting : null;
 		this.abilities = Abilities.of(this, new JdbcScanner(database, signals, orderKeys),
 				new JdbcRecords(database, signals), new JdbcJournal(database, signals),
-				new JdbcWatches(database, signals), new JdbcWorkers(database));
+				new JdbcWatches(database, signals), new JdbcWorkers(database), keyedBatches);
 		database.reserved().followPrimary((connection) -> ping(database.session(connection)));
 	}
 
@@ -106,17 +109,7 @@ public final class JdbcJobStore
 		return ids;
 	}
 
-	/** Only PostgreSQL can take many keys in one statement. */
-	@Override
-	public boolean takesKeysTogether() {
-		return database.dialect() == Dialect.POSTGRESQL;
-	}
-
-	@Override
-	public Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
-		if (!takesKeysTogether()) {
-			return Map.of();
-		}
+	private Map<String, String> enqueueWithoutWaiting(List<NewJob> jobs) {
 		Map<String, String> ids = database.writeUnlessLocked((sql) -> new Inserts(database, sql).insertTogether(jobs))
 			.orElse(Map.of());
 		signalsOf(jobs.stream().filter((job) -> ids.containsKey(job.id())).toList()).forEach(signals::send);

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** Looks at many queues in one query, and then moves on whatever is overdue in them. */
 final class QueuePoll {
 
+	/** One statement takes these, and each batch costs a poll of the queue. */
+	private static final int DUE_BATCH_ON_POSTGRESQL = 4 * Limits.MAX_BATCH;
+
 	private final Database database;
 
 	private final Signals signals;
@@ -103,7 +106,7 @@ final class QueuePoll {
 
 	private int makeDueReady(String queue) {
 		if (database.dialect() == Dialect.POSTGRESQL) {
-			return database.onOwn((sql) -> sql.update("make-due-ready", batchOf(sql, queue)));
+			return database.onOwn((sql) -> sql.update("make-due-ready", batchOf(sql, queue).with("max", DUE_BATCH_ON_POSTGRESQL)));
 		}
 		return database.onOwn((sql) -> sql
 			.atomically(() -> sql.updateAll("make-ready", sql.pick("pick-due", batchOf(sql, queue), SqlSession.ID))));

@@ -21,6 +21,7 @@ import dev.queuejob.internal.store.Delivery;
 import dev.queuejob.internal.store.HealthDetails;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.store.JobFeed;
+import dev.queuejob.internal.store.KeyedBatchStore;
 import dev.queuejob.internal.store.NewJob;
 import dev.queuejob.internal.store.QueueStatus;
 import dev.queuejob.internal.store.RelayTarget;
@@ -42,7 +43,7 @@ import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Jobs in Redis or Valkey: standalone, behind Sentinel, or in a cluster. */
 public final class RedisJobStore
-		implements RelayTarget, ConsumerRegistry, ConcurrencyOverrides, TenantDirectory, HealthDetails, AutoCloseable {
+		implements KeyedBatchStore, RelayTarget, ConsumerRegistry, ConcurrencyOverrides, TenantDirectory, HealthDetails, AutoCloseable {
 
 	static final String BACKEND = "redis";
 
@@ -106,11 +107,6 @@ public final class RedisJobStore
 	@Override
 	public List<String> enqueue(List<NewJob> jobs) {
 		return new Enqueues(keyspace).add(jobs, false, Map.of());
-	}
-
-	@Override
-	public boolean takesKeysTogether() {
-		return true;
 	}
 
 	@Override
