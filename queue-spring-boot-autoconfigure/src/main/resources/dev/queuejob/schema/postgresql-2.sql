@@ -95,6 +95,9 @@ alter table queue_history add column if not exists expires_at bigint, add column
 alter table queue_job add column if not exists tenant text collate "C";
 alter table queue_job add column if not exists watchers text, add column if not exists may_have_entries boolean;
 
+-- A succeeded job that keeps its row in queue_job has its payload only there.
+alter table queue_history alter payload drop not null;
+
 -- The default compression takes longer than all else that is done with a large job. Where the server has no lz4,
 -- large values are stored as they are. Neither change rewrites a row.
 do 'begin

@@ -141,8 +141,8 @@ final class FinishedJobDeleter {
 				.deleteFreeKeys(jobs.stream().filter(Finished::keyed).map(Finished::id).toList());
 			List<String> free = jobs.stream().map(Finished::id).filter((id) -> !locked.contains(id)).toList();
 			if (state == RowState.SUCCEEDED && sql.dialect() == Dialect.POSTGRESQL) {
-				// The history's rows may rely on these for their payloads.
-				sql.updateAll("delete-from-history", free);
+				// The history may rely on these for payloads. Another trim may be at it.
+				sql.updateAll("delete-from-history", sql.queryAll("lock-free-history", free, SqlSession.ID));
 			}
 			return eraser.deleteRows(free);
 		});

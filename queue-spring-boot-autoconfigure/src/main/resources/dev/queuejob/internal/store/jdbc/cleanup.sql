@@ -2,6 +2,7 @@
 
 -- name: history-edge
 -- The latest succeeded or cancelled job that is beyond the number to keep, or too old.
+-- A succeeded job's row outlasts its history if it was locked during a trim.
 select id, place_at
 from (
   (select id, place_at
@@ -14,6 +15,9 @@ from (
     order by place_at desc, id desc limit 1 offset :keep)
   union all (select id, finished_at from queue_history /* by primary key */
     where queue = :queue and finished_at < :now - :maxAge order by queue desc, finished_at desc, id desc limit 1)
+  union all (select id, sort_at as place_at from queue_job /* by queue_job_order */
+    where queue = :queue and state = 'succeeded' and sort_rank = 0 and sort_at < :now - :maxAge
+    order by queue desc, state desc, sort_rank desc, sort_at desc, id desc limit 1)
   union all (select id, sort_at as place_at from queue_job /* by queue_job_order */
     where queue = :queue and state = 'cancelled' and sort_rank = 0 and sort_at < :now - :maxAge
     order by queue desc, state desc, sort_rank desc, sort_at desc, id desc limit 1)) edges

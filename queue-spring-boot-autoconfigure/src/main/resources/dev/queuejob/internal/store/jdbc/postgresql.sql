@@ -80,8 +80,7 @@ lease_until is not null and id = any (array(select unnest(ids) from queue_claim 
 
 -- phrase: history_payload
 -- The history has no copy of the payload of a job that has kept its row.
-case when octet_length(payload) > 0 then payload
-  else coalesce((select kept.payload from queue_job kept where kept.id = queue_history.id), payload) end
+coalesce(payload, (select kept.payload from queue_job kept where kept.id = queue_history.id), '')
 
 -- name: offer-key
 insert into queue_key (queue, job_key, job_id) values (:queue, :key, :id) on conflict do nothing
@@ -394,7 +393,7 @@ with held as (
       id, queue, priority, due_at, enqueued_at, started_at, finished_at, attempts, claim, payload, errors, progress,
       job_key, order_key, headers, expires_at)
     select id, queue, priority, due_at, enqueued_at, started_at, finished_at, attempts, claim,
-      case when id in (select holder from successors) then payload else '' end, errors, progress,
+      case when id in (select holder from successors) then payload end, errors, progress,
       job_key, order_key, headers, expires_at
     from held)
 select id, id in (select holder from successors) as passed from held

@@ -19,6 +19,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
+import org.springframework.transaction.support.TransactionTemplate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -90,9 +91,30 @@ class PostgresqlSpecificsTests extends BackendTest {
 		assertThat(queue.counts()).containsEntry(JobState.SUCCEEDED, 0L);
 	}
 
+	@Test
+	void aKeptRowThatOneTrimFindsLockedGoesWithTheNext() {
+		TestNode node = worker((payload, job) -> job.id(), "queue.namespace=" + name);
+		JobQueue<String> queue = node.queue(name);
+		String id = queue.enqueue("x".repeat(50_000));
+		awaitState(queue, id, JobState.SUCCEEDED);
+		Runnable trim = () -> node.store(name)
+			.abilities()
+			.trimming()
+			.orElseThrow()
+			.trim(name, new RetentionRule(Duration.ZERO, 0, null));
+		node.bean(TransactionTemplate.class).executeWithoutResult((status) -> {
+			node.bean(JdbcClient.class).sql("select id from " + name + "_job for update").query().listOfRows();
+			trim.run();
+		});
+		assertThat(queue.find(id)).isEmpty();
+		assertThat(storedPayloads()).isOne();
+		trim.run();
+		assertThat(storedPayloads()).isZero();
+	}
+
 	private long storedPayloads() {
 		return Stream.of("_job", "_history")
-			.mapToLong((table) -> jdbc().sql("select count(*) from " + name + table + " where payload <> ''")
+			.mapToLong((table) -> jdbc().sql("select count(*) from " + name + table + " where payload is not null")
 				.query(Long.class)
 				.single())
 			.sum();
