@@ -4,18 +4,11 @@
 -- to sweepJournals.
 local function delete(ids)
   if call('EXISTS', key.holders, key.terms, key.journal) > 0 then
-    local byTerm, records, lastEnd, onlyList = {}, callWith('HMGET', key.records, ids), nil, nil
-    for i = 1, #records do
-      -- A tenant's jobs finish in runs, and their records differ only before the flags.
-      local record = records[i]
-      local recordEnd = record and sub(record, FLAGS_AT)
-      local terms = recordEnd ~= lastEnd and record and termsIfPlain(record)
-      if recordEnd == lastEnd then
-        onlyList[#onlyList + 1] = ids[i]
-      elseif terms then
+    local byTerm = {}
+    for i, record in ipairs(callWith('HMGET', key.records, ids)) do
+      local terms = record and termsIfPlain(record)
+      if terms then
         listByTerm(byTerm, ids[i], terms)
-        onlyList = #terms == TERM_LENGTH and byTerm[terms] or nil
-        lastEnd = onlyList and recordEnd
       elseif record and (#record > BLANK_LENGTH or string.byte(record, FLAGS_AT) ~= 0) then
         local job = decode(ids[i], record)
         listByTerm(byTerm, job.id, job.terms)
