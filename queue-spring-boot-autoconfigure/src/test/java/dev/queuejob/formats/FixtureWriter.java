@@ -60,9 +60,13 @@ class FixtureWriter implements Wakeups {
 		Assert.hasText(release, "Name the release, as in -Drelease=0.2");
 		Files.createDirectories(store.dump(release).getParent());
 		try (Site site = store.newSite()) {
+			if (store.hasEverything()) {
+				Checkouts.addWorkflow(site);
+			}
 			try (TestNode started = site.writer().start()) {
 				node = started;
 				addWaitingJobs();
+				Checkouts.addLetter(node, store);
 				if (store.hasEverything()) {
 					addKeysAndRunTimeTimer();
 				}

@@ -76,9 +76,12 @@ record SqlSite(SqlBackend backend, Dialect dialect, StringWriter entityTable) im
 
 	@Override
 	public String dump() throws IOException, SQLException {
-		StringBuilder sql = new StringBuilder(
-				new ClassPathResource("dev/queuejob/schema/" + dialect.name().toLowerCase(Locale.ROOT) + ".sql")
-					.getContentAsString(StandardCharsets.UTF_8));
+		StringBuilder sql = new StringBuilder();
+		for (String format : List.of("", "-2")) {
+			sql.append(new ClassPathResource(
+					"dev/queuejob/schema/" + dialect.name().toLowerCase(Locale.ROOT) + format + ".sql")
+				.getContentAsString(StandardCharsets.UTF_8));
+		}
 		sql.append(backend.jdbc().sql("select * from " + HISTORY).query((ResultSetExtractor<String>) this::history));
 		sql.append(entityTable);
 		writableColumns().forEach((table, columns) -> {

@@ -54,6 +54,19 @@ class StoredFormatsTests {
 		return fixtures().filter((fixture) -> fixture.store().isSql());
 	}
 
+	static Stream<Fixture> fromFormat2On() throws IOException {
+		return fixtures().filter((fixture) -> !fixture.release().equals("0.1"));
+	}
+
+	@ParameterizedTest
+	@MethodSource("fromFormat2On")
+	void contextResultsAndWorkflowsOpenWholeAndRun(Fixture fixture) throws Exception {
+		try (Site site = fixture.store().newSite()) {
+			site.load(fixture.dump());
+			Checkouts.check(site, fixture.store());
+		}
+	}
+
 	@ParameterizedTest
 	@MethodSource("fixtures")
 	void jobsAndTimersOpenWholeAndRun(Fixture fixture) throws Exception {

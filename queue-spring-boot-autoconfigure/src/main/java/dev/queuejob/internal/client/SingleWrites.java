@@ -78,7 +78,10 @@ final class SingleWrites {
 	}
 
 	private void writeGroup(List<Keyed> group) {
-		Map<String, String> ids = store.abilities().keyedBatches().orElseThrow().enqueueWithoutWaiting(group.stream().map(Keyed::job).toList());
+		Map<String, String> ids = store.abilities()
+			.keyedBatches()
+			.orElseThrow()
+			.enqueueWithoutWaiting(group.stream().map(Keyed::job).toList());
 		group.forEach((each) -> each.id().set(ids.get(each.job().id())));
 	}
 

@@ -321,7 +321,10 @@ public abstract class KeysAndLimitsContract extends StoreTest {
 		String second = enqueue(job("old second").withKey(new NewJob.Key("second", true)));
 		List<NewJob> jobs = List.of(unique.apply("free"), unique.apply("free"), unique.apply("done"),
 				unique.apply("held"), replacing.apply("first"), replacing.apply("second"), replacing.apply("running"));
-		Map<String, String> together = store.abilities().keyedBatches().map((batches) -> batches.enqueueWithoutWaiting(jobs)).orElse(Map.of());
+		Map<String, String> together = store.abilities()
+			.keyedBatches()
+			.map((batches) -> batches.enqueueWithoutWaiting(jobs))
+			.orElse(Map.of());
 		assertThat(jobs).map((job) -> together.containsKey(job.id()) ? together.get(job.id()) : enqueue(job))
 			.containsExactly(jobs.get(0).id(), jobs.get(0).id(), jobs.get(2).id(), held, first, second,
 					jobs.get(6).id());

@@ -74,12 +74,14 @@ public final class ClusterLimits {
 		QueueControl.lock(sql, queue);
 		return sql
 			.first("load", sql.parameters().queue(queue),
-					(row, number) -> new Load(row.getInt("running"), row.getString("rate_window"), row.getLong("read_at")))
+					(row, number) -> new Load(row.getInt("running"), row.getString("rate_window"),
+							row.getLong("read_at")))
 			.orElseThrow();
 	}
 
 	private RateWindow window(Load load) {
-		return new RateWindow(Objects.requireNonNull(subscription.rateLimit()), subscription.lease(), load.rateWindow(), load.now());
+		return new RateWindow(Objects.requireNonNull(subscription.rateLimit()), subscription.lease(), load.rateWindow(),
+				load.now());
 	}
 
 	private void save(RateWindow window) {

@@ -113,8 +113,7 @@ final class FinishedJobDeleter {
 
 	private void deleteUpTo(RowState state, @Nullable Edge edge) {
 		if (edge != null) {
-			inBatches(edge, Limits.MAX_BATCH,
-					(sql, parameters) -> deleteJobs(sql, state, parameters));
+			inBatches(edge, Limits.MAX_BATCH, (sql, parameters) -> deleteJobs(sql, state, parameters));
 		}
 	}
 

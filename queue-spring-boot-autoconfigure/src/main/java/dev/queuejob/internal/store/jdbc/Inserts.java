@@ -54,8 +54,9 @@ final class Inserts {
 	}
 
 	/**
-	 * Does what {@link KeyedBatchStore#enqueueWithoutWaiting} does, on PostgreSQL. It leaves out
-	 * a job whose key or whose key's holder is locked, and all but the first of each key.
+	 * Does what {@link KeyedBatchStore#enqueueWithoutWaiting} does, on PostgreSQL. It
+	 * leaves out a job whose key or whose key's holder is locked, and all but the first
+	 * of each key.
 	 */
 	Map<String, String> insertTogether(List<NewJob> jobs) {
 		NewJob first = jobs.get(0);

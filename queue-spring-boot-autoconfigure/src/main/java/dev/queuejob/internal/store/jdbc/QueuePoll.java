@@ -106,7 +106,8 @@ final class QueuePoll {
 
 	private int makeDueReady(String queue) {
 		if (database.dialect() == Dialect.POSTGRESQL) {
-			return database.onOwn((sql) -> sql.update("make-due-ready", batchOf(sql, queue).with("max", DUE_BATCH_ON_POSTGRESQL)));
+			return database
+				.onOwn((sql) -> sql.update("make-due-ready", batchOf(sql, queue).with("max", DUE_BATCH_ON_POSTGRESQL)));
 		}
 		return database.onOwn((sql) -> sql
 			.atomically(() -> sql.updateAll("make-ready", sql.pick("pick-due", batchOf(sql, queue), SqlSession.ID))));

@@ -42,8 +42,7 @@ final class SuccessWriter {
 	int writeUnlessLocked(List<Delivery> successes, Consumer<String> onTurnPassed) {
 		boolean postgresql = sql.dialect() == Dialect.POSTGRESQL;
 		return inGroups(successes, postgresql,
-				(group, jobs) -> (group.keepsRow() && postgresql)
-						? moveAndPassTurns(jobs, onTurnPassed)
+				(group, jobs) -> (group.keepsRow() && postgresql) ? moveAndPassTurns(jobs, onTurnPassed)
 						: move(group, jobs, "move-to-history-unless-locked", "copy-to-history-unless-locked"));
 	}
 
@@ -107,7 +106,8 @@ final class SuccessWriter {
 	 * a claim and leaves the job waiting sets {@code may_have_entries}.
 	 *
 	 * @param claim their one claim, or {@code null} for claims of first runs
-	 * @param keepsRow whether a key or a line may point to their rows, or their payloads are large
+	 * @param keepsRow whether a key or a line may point to their rows, or their payloads
+	 * are large
 	 * @param expires whether they have an expiry
 	 */
 	private record Group(@Nullable Long claim, boolean keepsRow, boolean expires) {
@@ -115,7 +115,8 @@ final class SuccessWriter {
 		static Group of(Delivery delivery, boolean keepsLargeRows) {
 			Receipt receipt = Receipt.of(delivery);
 			return new Group(receipt.isOfFirstRuns() ? null : receipt.claim(),
-					receipt.keyed() || receipt.ordered() || (keepsLargeRows && delivery.payload().length >= LARGE_PAYLOAD),
+					receipt.keyed() || receipt.ordered()
+							|| (keepsLargeRows && delivery.payload().length >= LARGE_PAYLOAD),
 					delivery.expiresAt() != null);
 		}
 

@@ -42,8 +42,8 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
 
 /** Jobs in Redis or Valkey: standalone, behind Sentinel, or in a cluster. */
-public final class RedisJobStore
-		implements KeyedBatchStore, RelayTarget, ConsumerRegistry, ConcurrencyOverrides, TenantDirectory, HealthDetails, AutoCloseable {
+public final class RedisJobStore implements KeyedBatchStore, RelayTarget, ConsumerRegistry, ConcurrencyOverrides,
+		TenantDirectory, HealthDetails, AutoCloseable {
 
 	static final String BACKEND = "redis";
 
