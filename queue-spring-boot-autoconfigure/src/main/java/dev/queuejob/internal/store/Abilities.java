@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param directory reaches single jobs
  * @param scanner reads and changes jobs by a filter
  * @param sequentialScanner does so only by reading a whole queue
+ * @param deadLetterBatches changes dead letters without reading them
  * @param overrides keeps a concurrency that is set at run time
  * @param journal keeps entries for each job
  * @param transactionalJournal does so in the application's transactions
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param tickOutcomes remembers how the last job of each record ended
  */
 public record Abilities(Optional<JobDirectory> directory, Optional<JobScanner> scanner,
-		Optional<SequentialScanner> sequentialScanner, Optional<ConcurrencyOverrides> overrides,
+		Optional<SequentialScanner> sequentialScanner, Optional<DeadLetterBatches> deadLetterBatches, Optional<ConcurrencyOverrides> overrides,
 		Optional<JobJournal> journal, Optional<TransactionalJournal> transactionalJournal, Optional<JobWatches> watches,
 		Optional<TenantDirectory> tenants, Optional<AliasStore> aliases, Optional<KeyedBatchStore> keyedBatches,
 		Optional<RelayTarget> relayTarget, Optional<TransactionalStore> transactions, Optional<OutboxStore> outbox,
@@ -46,7 +47,7 @@ public record Abilities(Optional<JobDirectory> directory, Optional<JobScanner> s
 	public static Abilities of(JobStore store, @Nullable Object... parts) {
 		List<Object> all = Stream.concat(Stream.of(store), Stream.of(parts).filter(Objects::nonNull)).toList();
 		return new Abilities(as(all, JobDirectory.class), as(all, JobScanner.class), as(all, SequentialScanner.class),
-				as(all, ConcurrencyOverrides.class), as(all, JobJournal.class), as(all, TransactionalJournal.class),
+				as(all, DeadLetterBatches.class), as(all, ConcurrencyOverrides.class), as(all, JobJournal.class), as(all, TransactionalJournal.class),
 				as(all, JobWatches.class), as(all, TenantDirectory.class), as(all, AliasStore.class),
 				as(all, KeyedBatchStore.class), as(all, RelayTarget.class), as(all, TransactionalStore.class),
 				as(all, OutboxStore.class), as(all, ConsumerRegistry.class), as(all, WorkerDirectory.class),

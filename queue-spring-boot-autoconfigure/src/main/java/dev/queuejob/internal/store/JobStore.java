@@ -83,12 +83,12 @@ public interface JobStore {
 
 	/** Retries the dead letters that exist now, and returns their number. */
 	default long retryDead(String queue) {
-		return new QueueSelection(this, queue, JobFilter.DEAD).asOfNow().apply(JobAction.RETRY);
+		return QueueSelection.applyToDeadLetters(this, queue, JobAction.RETRY);
 	}
 
 	/** Deletes the dead letters that exist now, and returns their number. */
 	default long purgeDead(String queue) {
-		return new QueueSelection(this, queue, JobFilter.DEAD).asOfNow().apply(JobAction.DELETE);
+		return QueueSelection.applyToDeadLetters(this, queue, JobAction.DELETE);
 	}
 
 }

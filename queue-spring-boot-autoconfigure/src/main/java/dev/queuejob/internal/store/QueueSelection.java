@@ -45,6 +45,24 @@ public final class QueueSelection {
 		this.filter = filter.inStates(scanner.reachableStates());
 	}
 
+	/** Retries or deletes all the dead letters that exist now, and counts them. */
+	static long applyToDeadLetters(JobStore store, String queue, JobAction action) {
+		QueueSelection all = new QueueSelection(store, queue, JobFilter.DEAD);
+		DeadLetterBatches batches = store.abilities().deadLetterBatches().orElse(null);
+		if (batches == null) {
+			return all.asOfNow().apply(action);
+		}
+		Instant began = all.scanner.now(queue);
+		long changed = 0;
+		int batch;
+		do {
+			batch = batches.changeOldest(queue, action, began);
+			changed += batch;
+		}
+		while (batch == Limits.MAX_BATCH);
+		return changed + all.asOf(began).apply(action);
+	}
+
 	/** Returns the states that its jobs can be in. */
 	public Set<JobState> states() {
 		return filter.states();
@@ -117,10 +135,10 @@ public final class QueueSelection {
 
 	/** Leaves out the jobs that come into the selection from now on. */
 	public QueueSelection asOfNow() {
-		if (filter.isEmpty()) {
-			return this;
-		}
-		Instant began = scanner.now(queue);
+		return filter.isEmpty() ? this : asOf(scanner.now(queue));
+	}
+
+	private QueueSelection asOf(Instant began) {
 		return new QueueSelection(store, queue,
 				filter.and((job) -> scanner.wasEnqueuedBy(job, began) && filter.matches(asOf(began, job))));
 	}

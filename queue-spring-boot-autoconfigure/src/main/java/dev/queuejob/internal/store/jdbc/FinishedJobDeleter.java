@@ -131,7 +131,7 @@ final class FinishedJobDeleter {
 	}
 
 	/** A job whose key is locked is left for the next trim. */
-	private int deleteJobs(SqlSession sql, RowState state, Parameters parameters) {
+	int deleteJobs(SqlSession sql, RowState state, Parameters parameters) {
 		return sql.atomically(() -> {
 			List<Finished> jobs = sql.pick("pick-finished", parameters.with("state", state.stored()),
 					(row, number) -> new Finished(row.getString("id"), row.getBoolean("keyed")));

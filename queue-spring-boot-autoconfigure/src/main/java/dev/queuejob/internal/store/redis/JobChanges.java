@@ -7,6 +7,7 @@ import java.util.Set;
 
 import dev.queuejob.CancelResult;
 import dev.queuejob.JobState;
+import dev.queuejob.internal.store.DeadLetterBatches;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.support.JobIds;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class JobChanges {
 
 	private static final Script CHANGE = new Script("change");
+
+	private static final Script ERASE = new Script("erase");
+
+	private static final Script DEAD_LETTERS = new Script("deadletters");
 
 	private static final Script SWEEP = new Script("journal/sweep");
 
@@ -76,11 +81,22 @@ final class JobChanges {
 			}
 			left = postponed;
 		}
+		sweepJournalsAfter(action);
+		return changed;
+	}
+
+	/** Does what {@link DeadLetterBatches#changeOldest} does. */
+	int applyToOldestDead(JobAction action, Instant diedBy) {
+		long changed = keyspace.runAndWake(DEAD_LETTERS, queue, once().text(action.name()).time(diedBy)).number(0);
+		sweepJournalsAfter(action);
+		return (int) changed;
+	}
+
+	private void sweepJournalsAfter(JobAction action) {
 		boolean journalsLeft = action == JobAction.DELETE;
 		while (journalsLeft) {
 			journalsLeft = keyspace.run(SWEEP, queue, new Arguments()).flag(0);
 		}
-		return changed;
 	}
 
 	/** Returns a letter for each id. */
@@ -88,7 +104,7 @@ final class JobChanges {
 			List<String> ids) {
 		Arguments arguments = once().text(action).text(states.toString()).number(priority).time(dueAt);
 		ids.forEach(arguments::text);
-		String answers = keyspace.runAndWake(CHANGE, queue, arguments).text(0);
+		String answers = keyspace.runAndWake(action.equals(JobAction.DELETE.name()) ? ERASE : CHANGE, queue, arguments).text(0);
 		return answers + String.valueOf(CHANGED).repeat(ids.size() - answers.length());
 	}
 

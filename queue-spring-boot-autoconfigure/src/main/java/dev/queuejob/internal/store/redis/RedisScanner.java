@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 import dev.queuejob.JobState;
+import dev.queuejob.internal.store.DeadLetterBatches;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.store.JobFilter;
 import dev.queuejob.internal.store.JobScanner;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Finds a page's ids by the narrowest way that the filter allows, and then reads those
  * jobs.
  */
-final class RedisScanner implements JobScanner {
+final class RedisScanner implements JobScanner, DeadLetterBatches {
 
 	private static final Script STATUS = new Script("status");
 
@@ -64,6 +65,11 @@ final class RedisScanner implements JobScanner {
 	@Override
 	public Changes change(String queue, JobAction action, Set<JobState> states, List<String> ids) {
 		return new Changes(new JobChanges(keyspace, queue).apply(action, states, ids), List.of());
+	}
+
+	@Override
+	public int changeOldest(String queue, JobAction action, Instant diedBy) {
+		return new JobChanges(keyspace, queue).applyToOldestDead(action, diedBy);
 	}
 
 	@Override

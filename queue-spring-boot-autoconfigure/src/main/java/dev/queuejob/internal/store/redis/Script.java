@@ -31,6 +31,10 @@ final class Script {
 
 	private static final Pattern KEY = Pattern.compile("\\bkey\\.([a-z]+)");
 
+	private static final String FUNCTION = "\nlocal function ";
+
+	private static final String FUNCTION_END = "\nend\n";
+
 	private static final String UNPACK = "local ARGV = cmsgpack.unpack(ARGV[1])\n";
 
 	/** The keys that {@code upgrade.lua} has moved. Their stored names end in 2. */
@@ -48,12 +52,11 @@ final class Script {
 	private final @Nullable Script packed;
 
 	Script(String name) {
-		this(name, "", new Script(name, UNPACK, null));
+		this(withoutUnusedFunctions(COMMENT.matcher(assemble(name, new HashSet<>())).replaceAll("")), "");
 	}
 
-	private Script(String name, String preamble, @Nullable Script packed) {
-		this.packed = packed;
-		String body = COMMENT.matcher(assemble(name, new HashSet<>())).replaceAll("");
+	private Script(String body, String preamble) {
+		this.packed = preamble.isEmpty() ? new Script(body, UNPACK) : null;
 		List<String> names = KEY.matcher(body).results().map((key) -> key.group(1)).distinct().toList();
 		this.keys = names.stream().map(Script::storedName).toList();
 		String text = preamble + keyTable(names) + body;
@@ -79,6 +82,22 @@ final class Script {
 			}
 		}
 		return whole.append(text).toString();
+	}
+
+	/**
+	 * Redis makes each function anew at every call, and each key that one names has to be
+	 * sent. A function at the top level is used only by what follows it.
+	 */
+	private static String withoutUnusedFunctions(String script) {
+		StringBuilder kept = new StringBuilder(script);
+		for (int start = kept.lastIndexOf(FUNCTION); start >= 0; start = kept.lastIndexOf(FUNCTION, start - 1)) {
+			String name = kept.substring(start + FUNCTION.length(), kept.indexOf("(", start));
+			int end = kept.indexOf(FUNCTION_END, start) + FUNCTION_END.length();
+			if (kept.indexOf(name, end) < 0) {
+				kept.delete(start + 1, end);
+			}
+		}
+		return kept.toString();
 	}
 
 	/** A script that is sent the keys of several queues asks for those of the nth. */

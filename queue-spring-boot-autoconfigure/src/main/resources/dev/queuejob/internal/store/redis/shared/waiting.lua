@@ -81,6 +81,16 @@ local function admit(job)
   startWaiting(job)
 end
 
+-- Gives a fresh start to a dead letter that has left its set.
+local function revive(job)
+  job.claim, job.dueAt, job.finishedAt, job.attempts, job.crashes = NO_CLAIM, now, 0, 0, 0
+  -- Without the key that another job has taken, it does not pass for a replaced job.
+  if job.ownKey ~= '' and call('HGET', key.holders, job.ownKey) ~= job.id then
+    job.ownKey = ''
+  end
+  admit(job)
+end
+
 local function leaveLines(job)
   for _, line in ipairs(linesOf(job)) do
     call('ZREM', key.lines, entryIn(line, job))
