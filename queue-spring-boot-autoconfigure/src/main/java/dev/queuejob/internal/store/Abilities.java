@@ -35,8 +35,9 @@ import org.jspecify.annotations.Nullable;
  * @param tickOutcomes remembers how the last job of each record ended
  */
 public record Abilities(Optional<JobDirectory> directory, Optional<JobScanner> scanner,
-		Optional<SequentialScanner> sequentialScanner, Optional<DeadLetterBatches> deadLetterBatches, Optional<ConcurrencyOverrides> overrides,
-		Optional<JobJournal> journal, Optional<TransactionalJournal> transactionalJournal, Optional<JobWatches> watches,
+		Optional<SequentialScanner> sequentialScanner, Optional<DeadLetterBatches> deadLetterBatches,
+		Optional<ConcurrencyOverrides> overrides, Optional<JobJournal> journal,
+		Optional<TransactionalJournal> transactionalJournal, Optional<JobWatches> watches,
 		Optional<TenantDirectory> tenants, Optional<AliasStore> aliases, Optional<KeyedBatchStore> keyedBatches,
 		Optional<RelayTarget> relayTarget, Optional<TransactionalStore> transactions, Optional<OutboxStore> outbox,
 		Optional<ConsumerRegistry> consumers, Optional<WorkerDirectory> workers, Optional<Trimmable> trimming,
@@ -47,12 +48,13 @@ public record Abilities(Optional<JobDirectory> directory, Optional<JobScanner> s
 	public static Abilities of(JobStore store, @Nullable Object... parts) {
 		List<Object> all = Stream.concat(Stream.of(store), Stream.of(parts).filter(Objects::nonNull)).toList();
 		return new Abilities(as(all, JobDirectory.class), as(all, JobScanner.class), as(all, SequentialScanner.class),
-				as(all, DeadLetterBatches.class), as(all, ConcurrencyOverrides.class), as(all, JobJournal.class), as(all, TransactionalJournal.class),
-				as(all, JobWatches.class), as(all, TenantDirectory.class), as(all, AliasStore.class),
-				as(all, KeyedBatchStore.class), as(all, RelayTarget.class), as(all, TransactionalStore.class),
-				as(all, OutboxStore.class), as(all, ConsumerRegistry.class), as(all, WorkerDirectory.class),
-				as(all, Trimmable.class), as(all, HealthDetails.class), as(all, RecordStore.class),
-				as(all, RecordDirectory.class), as(all, ShardedRecordStore.class), as(all, TickOutcomes.class));
+				as(all, DeadLetterBatches.class), as(all, ConcurrencyOverrides.class), as(all, JobJournal.class),
+				as(all, TransactionalJournal.class), as(all, JobWatches.class), as(all, TenantDirectory.class),
+				as(all, AliasStore.class), as(all, KeyedBatchStore.class), as(all, RelayTarget.class),
+				as(all, TransactionalStore.class), as(all, OutboxStore.class), as(all, ConsumerRegistry.class),
+				as(all, WorkerDirectory.class), as(all, Trimmable.class), as(all, HealthDetails.class),
+				as(all, RecordStore.class), as(all, RecordDirectory.class), as(all, ShardedRecordStore.class),
+				as(all, TickOutcomes.class));
 	}
 
 	private static <T> Optional<T> as(List<Object> parts, Class<T> ability) {

@@ -50,12 +50,13 @@ final class Pruner {
 		if (history == null) {
 			return Loop.UNTIL_WOKEN;
 		}
-		turn = (turn + 1) % queueRunners.size();
+		// Every other step is the turn of no queue.
+		turn = (turn + 1) % (2 * queueRunners.size());
 		for (int i = 0; i < queueRunners.size(); i++) {
 			String queue = queueRunners.get(i).queue();
 			RetentionRule rule = Objects.requireNonNull(rules.get(queue));
 			long finished = queueRunners.get(i).finished();
-			if (i == turn || finished - finishedAtLastTrim[i] > rule.maxJobs() / 10) {
+			if (2 * i == turn || finished - finishedAtLastTrim[i] > rule.maxJobs() / 10) {
 				history.trim(queue, rule);
 				finishedAtLastTrim[i] = finished;
 			}

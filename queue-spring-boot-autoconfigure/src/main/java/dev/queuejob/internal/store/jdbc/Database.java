@@ -236,7 +236,8 @@ public final class Database implements AutoCloseable {
 			return work.apply(new SqlSession(joined, dialect, statements, latestRows));
 		}
 		boolean holdsNothing = TransactionSynchronizationManager.getResourceMap().isEmpty();
-		// Work that takes locks finds rows by lists of ids, which would be planned each time.
+		// Work that takes locks finds rows by lists of ids, which would be planned each
+		// time.
 		StatementWrapper wrapper = takesLocks ? steadyPlans : StatementWrapper.NONE;
 		return (holdsNothing ? onPooled(wrapper, takesLocks ? LOCKING_WRITE_TIMEOUT : WRITE_TIMEOUT, work)
 				: onOpenInView(wrapper, work))

@@ -101,7 +101,7 @@ final class Inserts {
 	}
 
 	private Parameters keys(String queue, Set<String> keys) {
-		return sql.parameters().queue(queue).with("keys", keys.stream().map(Parameters::bytes).toArray(byte[][]::new));
+		return sql.parameters().queue(queue).keys("keys", keys);
 	}
 
 	private static NewJob.Key keyOf(NewJob job) {

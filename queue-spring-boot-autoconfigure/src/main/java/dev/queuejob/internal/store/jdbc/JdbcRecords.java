@@ -105,10 +105,7 @@ final class JdbcRecords implements RecordDirectory {
 	}
 
 	private static List<StoredRecord> byNames(SqlSession sql, String statement, String queue, List<String> names) {
-		return sql
-			.query(statement,
-					sql.parameters().queue(queue).with("names", names.stream().map(Parameters::bytes).toList()),
-					JdbcRecords::record)
+		return sql.query(statement, sql.parameters().queue(queue).keys("names", names), JdbcRecords::record)
 			.stream()
 			.filter((record) -> !record.isUnnamed() || names.contains(record.name()))
 			.toList();

@@ -2,12 +2,11 @@ package dev.queuejob.internal.store.jdbc;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 import dev.queuejob.JobInfo;
 import dev.queuejob.JobState;
@@ -17,7 +16,7 @@ import dev.queuejob.internal.store.JobStore;
 import dev.queuejob.internal.store.StoredJson;
 
 /**
- * Reads jobs by their ids. One statement gives every job, with its payload and errors if
+ * Reads jobs by their ids. A first read gives every job, with its payload and errors if
  * they are small. The large ones follow a few megabytes at a time, because a driver holds
  * a whole result in memory.
  */
@@ -93,19 +92,22 @@ final class JobReader {
 		return ids.stream().map(byId(ids, share)::get).filter(Objects::nonNull).toList();
 	}
 
+	/** The history comes second, since a job may be moving there. */
 	private Map<String, Job> byId(List<String> ids, int share) {
-		return Batches.of(ids)
-			.stream()
-			.flatMap((batch) -> sql
-				.query("read-jobs",
+		Map<String, Job> jobs = new HashMap<>();
+		for (String statement : List.of("read-jobs", "read-history")) {
+			for (List<String> batch : Batches.of(ids.stream().filter((id) -> !jobs.containsKey(id)).toList())) {
+				sql.query(statement,
 						sql.parameters()
 							.ids(batch)
 							.with("payloadBytes", Math.min(payloadBytes, share))
 							.with("errorBytes", share),
 						(row, number) -> job(row, share))
-				.stream())
-			.filter((job) -> job.info().queue().equals(queue))
-			.collect(Collectors.toMap(Job::id, Function.identity(), (one, other) -> one));
+					.forEach((job) -> jobs.put(job.id(), job));
+			}
+		}
+		jobs.values().removeIf((job) -> !job.info().queue().equals(queue));
+		return jobs;
 	}
 
 	private Job job(ResultSet row, int share) throws SQLException {

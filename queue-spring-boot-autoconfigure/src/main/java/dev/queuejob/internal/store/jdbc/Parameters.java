@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 import dev.queuejob.JobInfo;
 import dev.queuejob.internal.support.Micros;
@@ -45,6 +46,12 @@ public final class Parameters extends MapSqlParameterSource {
 	/** Sets a key as bytes, which no collation can confuse with another. */
 	Parameters key(String name, @Nullable String key) {
 		return with(name, bytes(key));
+	}
+
+	/** Sets several keys: an array on PostgreSQL, and otherwise a list. */
+	Parameters keys(String name, Collection<String> keys) {
+		Stream<byte[]> bytes = keys.stream().map((key) -> key.getBytes(StandardCharsets.UTF_8));
+		return with(name, (dialect == Dialect.POSTGRESQL) ? bytes.toArray(byte[][]::new) : bytes.toList());
 	}
 
 	/** Sets a list for use as {@code in (:ids)} or {@code in (:queues)}. */

@@ -104,7 +104,8 @@ final class JobChanges {
 			List<String> ids) {
 		Arguments arguments = once().text(action).text(states.toString()).number(priority).time(dueAt);
 		ids.forEach(arguments::text);
-		String answers = keyspace.runAndWake(action.equals(JobAction.DELETE.name()) ? ERASE : CHANGE, queue, arguments).text(0);
+		String answers = keyspace.runAndWake(action.equals(JobAction.DELETE.name()) ? ERASE : CHANGE, queue, arguments)
+			.text(0);
 		return answers + String.valueOf(CHANGED).repeat(ids.size() - answers.length());
 	}
 

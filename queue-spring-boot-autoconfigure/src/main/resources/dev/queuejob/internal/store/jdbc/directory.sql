@@ -23,10 +23,13 @@ select id, queue, state, lease_until, reason, priority, due_at, enqueued_at, sta
   case when octet_length(errors) <= :errorBytes then errors end as errors, octet_length(errors) as error_bytes
 from queue_job /* by primary key */
 where id in (:ids) and state not in ('succeeded', 'departed')
-union all select id, queue, 'succeeded', null, null, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
-  attempts, progress, job_key, order_key, headers, :now,
-  substring(history_payload from 1 for :payloadBytes), octet_length(history_payload),
-  case when octet_length(errors) <= :errorBytes then errors end, octet_length(errors)
+
+-- name: read-history
+-- The same for succeeded jobs.
+select id, queue, 'succeeded' as state, null as lease_until, null as reason, priority, due_at, enqueued_at, started_at,
+  finished_at, expires_at, attempts, progress, job_key, order_key, headers, :now as read_at,
+  substring(history_payload from 1 for :payloadBytes) as payload, octet_length(history_payload) as payload_bytes,
+  case when octet_length(errors) <= :errorBytes then errors end as errors, octet_length(errors) as error_bytes
 from queue_history /* by queue_history_id */
 where id in (:ids)
 

@@ -144,6 +144,21 @@ from generate_series(:first, :last) as ranks (x)
 insert into queue_timer (queue, name, check_at, last_job_id, content, payload)
 values (:queue, :name, :checkAt, :lastJobId, :details, :payload) on conflict do nothing
 
+-- name: read-records
+-- This and the next look each name up. Given a list, a plan made for a small table reads all of a queue's records.
+select found.*
+from unnest(cast(:names as bytea[])) as wanted (name),
+  lateral (
+    select queue, name, check_at, last_job_id, content, payload from queue_timer
+    where queue = :queue and name = wanted.name and check_at + 0 <= :now limit 1) found
+
+-- name: lock-free-records
+select found.*
+from unnest(cast(:names as bytea[])) as wanted (name),
+  lateral (
+    select queue, name, check_at, last_job_id, content, payload from queue_timer
+    where queue = :queue and name = wanted.name for update skip locked) found
+
 -- name: steady-plans
 -- A queue table goes from empty to huge between two runs of ANALYZE, so plans must not
 -- depend on its statistics. These settings last until the end of the transaction.

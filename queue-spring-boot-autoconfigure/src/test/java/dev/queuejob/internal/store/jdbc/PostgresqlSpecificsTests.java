@@ -8,7 +8,9 @@ import java.util.stream.Stream;
 
 import dev.queuejob.JobQueue;
 import dev.queuejob.JobState;
+import dev.queuejob.JobTimers;
 import dev.queuejob.QueueJob;
+import dev.queuejob.TimerSchedule;
 import dev.queuejob.internal.store.RetentionRule;
 import dev.queuejob.testing.BackendTest;
 import dev.queuejob.testing.SqlBackend;
@@ -61,12 +63,30 @@ class PostgresqlSpecificsTests extends BackendTest {
 		flooded.queue(name).enqueueAll(numbers(4980));
 		await().until(() -> ran.getCount() == 0);
 		flooded.close();
-		await().until(() -> statistic("n_tup_del") >= 4980);
-		assertThat(statistic("seq_tup_read")).isZero();
+		await().until(() -> statistic("_job", "n_tup_del") >= 4980);
+		assertThat(statistic("_job", "seq_tup_read")).isZero();
 		assertThat(jdbc().sql("select idx_tup_fetch from pg_stat_user_indexes where indexrelname = ?")
 			.param(name + "_job_pkey")
 			.query(Long.class)
 			.single()).as("rows reached by id").isBetween(4980L, 100_000L);
+	}
+
+	@Test
+	void aBurstOfTimersIsReadByName() {
+		TestNode node = worker((payload, job) -> job.id(), "queue.namespace=" + name);
+		JobTimers timers = node.bean(JobTimers.class);
+		TimerSchedule often = TimerSchedule.fixedRate(Duration.ofMillis(100));
+		JobQueue<String> queue = node.queue(name);
+		timers.schedule(queue, "often", often, "x");
+		await().until(() -> queue.counts().get(JobState.SUCCEEDED) >= 8);
+		jdbc()
+			.sql("insert into " + name + "_timer select queue, convert_to('t' || n, 'UTF8'), check_at * 2, null, "
+					+ "content, payload from " + name + "_timer, generate_series(1, 20000) n")
+			.update();
+		await().until(() -> queue.counts().get(JobState.SUCCEEDED) >= 14);
+		node.close();
+		await().until(() -> statistic("_timer", "n_tup_upd") >= 14);
+		assertThat(statistic("_timer", "idx_tup_fetch + seq_tup_read")).isLessThan(10_000);
 	}
 
 	@Test
@@ -141,9 +161,9 @@ class PostgresqlSpecificsTests extends BackendTest {
 		}
 	}
 
-	private long statistic(String column) {
+	private long statistic(String table, String column) {
 		return jdbc().sql("select " + column + " from pg_stat_user_tables where relname = ?")
-			.param(name + "_job")
+			.param(name + table)
 			.query(Long.class)
 			.single();
 	}
