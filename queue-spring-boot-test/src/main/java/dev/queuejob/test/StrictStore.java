@@ -62,11 +62,11 @@ final class StrictStore implements JobStore {
 		Abilities all = store.abilities();
 		JobScanner scanner = new OwnQueuesScanner(all.scanner().orElseThrow(), holds);
 		this.abilities = new Abilities(notOnRabbit(all.directory()), Optional.of(scanner), Optional.empty(),
-				notOnRabbit(all.overrides()), notOnRabbit(all.journal()),
+				Optional.empty(), notOnRabbit(all.overrides()), notOnRabbit(all.journal()),
 				all.transactionalJournal().filter((journal) -> backend == Backend.JPA), notOnRabbit(all.watches()),
-				notOnRabbit(all.tenants()), notOnRabbit(all.aliases()), Optional.empty(), all.transactions(),
-				Optional.empty(), Optional.empty(), Optional.empty(), all.trimming(), all.health(), all.records(),
-				notOnRabbit(all.recordDirectory()), Optional.empty(),
+				notOnRabbit(all.tenants()), notOnRabbit(all.aliases()), Optional.empty(), Optional.empty(),
+				all.transactions(), Optional.empty(), Optional.empty(), Optional.empty(), all.trimming(), all.health(),
+				all.records(), notOnRabbit(all.recordDirectory()), Optional.empty(),
 				Optional.of((timers) -> TickOutcomes.foundIn(all.directory().orElseThrow(), timers)));
 	}
 

@@ -232,13 +232,16 @@ public abstract class TenantContract extends StoreTest {
 	void aBurstOfDueJobsDoesNotKeepAnotherTenantsFromBecomingReady() {
 		JobFeed feed = feed();
 		Due soon = Due.after(Duration.ofMillis(1));
-		store.enqueue(numbers(4500).stream().map((n) -> of("a", n).withDue(soon)).toList());
+		store.enqueue(numbers(10_000).stream().map((n) -> of("a", n).withDue(soon)).toList());
 		enqueue(of("b", "b").withDue(soon));
 		String last = enqueue(of(null, "none").withDue(soon));
 		await().until(() -> directory().find(name, last).orElseThrow().state() == JobState.READY);
 		feed.poll(true);
 		assertThat(payloads(claim(feed, 5))).containsOnly("0", "1", "2", "b", "none");
-		assertThat(tenants().backlogs(name, 10_000)).singleElement().returns(2997L, TenantDirectory.Backlog::jobs);
+		// Two polls have made only part of the burst ready. PostgreSQL's take more.
+		assertThat(tenants().backlogs(name, 10_000)).singleElement()
+			.extracting(TenantDirectory.Backlog::jobs)
+			.isIn(2997L, 8997L);
 	}
 
 	@Test

@@ -71,8 +71,7 @@ public final class JdbcJobStore
 		KeyedBatchStore keyedBatches = (database.dialect() == Dialect.POSTGRESQL) ? this::enqueueWithoutWaiting : null;
 		this.abilities = Abilities.of(this, new JdbcScanner(database, signals, orderKeys),
 				new JdbcRecords(database, signals), new JdbcJournal(database, signals),
-				new JdbcWatches(database, signals), new JdbcWorkers(database), new JdbcDeadLetters(database, signals),
-				keyedBatches);
+				new JdbcWatches(database, signals), new JdbcWorkers(database), keyedBatches);
 		database.reserved().followPrimary((connection) -> ping(database.session(connection)));
 	}
 

@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 import dev.queuejob.JobState;
+import dev.queuejob.internal.store.DeadLetterBatches;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.store.JobFilter;
 import dev.queuejob.internal.store.JobScanner;
@@ -26,7 +27,7 @@ import dev.queuejob.internal.support.Micros;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the job table and the history by a filter, and changes their jobs by id. */
-final class JdbcScanner implements JobScanner {
+final class JdbcScanner implements JobScanner, DeadLetterBatches {
 
 	private final Database database;
 
@@ -106,6 +107,15 @@ final class JdbcScanner implements JobScanner {
 			signals.send(Signal.changed(queue));
 		}
 		return changes;
+	}
+
+	@Override
+	public int changeOldest(String queue, JobAction action, Instant diedBy) {
+		int changed = inTurn(() -> database.onOwn((sql) -> new DeadRows(database, queue, diedBy).change(sql, action)));
+		if (changed > 0) {
+			signals.send(Signal.changed(queue));
+		}
+		return changed;
 	}
 
 	/**
