@@ -62,7 +62,9 @@ abstract class WorkflowTest extends BackendTest {
 
 	@AfterAll
 	void stopTheNode() {
-		node.close();
+		if (node != null) {
+			node.close();
+		}
 	}
 
 	@BeforeEach

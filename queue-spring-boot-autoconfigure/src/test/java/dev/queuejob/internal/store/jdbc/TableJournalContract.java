@@ -61,7 +61,9 @@ abstract class TableJournalContract extends JournalContract {
 
 	@AfterAll
 	void closeTheNode() {
-		node.close();
+		if (node != null) {
+			node.close();
+		}
 	}
 
 	/** Its snapshot is older than all that the work does. */
