@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -28,6 +29,8 @@ import org.springframework.util.Assert;
 final class FeatureScenarios {
 
 	private static final int JOBS = 10_000;
+
+	private static final int CALLS = 5000;
 
 	private final Supplier<? extends Sandbox> sandboxes;
 
@@ -82,13 +85,16 @@ final class FeatureScenarios {
 		measure("enqueue with a delay, calls/s", (subject) -> Work.callsPerSecond(1,
 				() -> subject.queue().job(Payload.of(0)).delay(Duration.ofDays(1)).enqueue()));
 		withSubject(List.of(Dying.class), (subject) -> {
-			drain(subject, JOBS);
-			figures.put("first page of 10,000 dead letters, ms",
-					millis(() -> subject.queue().list(JobState.DEAD, 0, 100)));
-			figures.put("dead letters retried, jobs/s", onDeadLetters(subject, JobQueue::retryDead));
-			Work.drainOnce(subject, JOBS, (count) -> {
-			});
-			figures.put("dead letters purged, jobs/s", onDeadLetters(subject, JobQueue::purgeDead));
+			// The first rounds are the warm-up.
+			for (int round = 0; round < 3; round++) {
+				drain(subject, JOBS);
+				figures.put("first page of 10,000 dead letters, ms",
+						millis(() -> subject.queue().list(JobState.DEAD, 0, 100)));
+				figures.put("dead letters retried, jobs/s", onDeadLetters(subject, JobQueue::retryDead));
+				Work.drainOnce(subject, JOBS, (count) -> {
+				});
+				figures.put("dead letters purged, jobs/s", onDeadLetters(subject, JobQueue::purgeDead));
+			}
 		}, "logging.level.dev.queuejob=off");
 		return figures;
 	}
@@ -131,12 +137,14 @@ final class FeatureScenarios {
 					.forEach((number) -> subject.queue().job(Payload.of(number)).uniqueKey("k" + number).enqueue()));
 	}
 
-	/** Makes 4,000 calls, and times the second half. */
+	/** Makes 25,000 numbered calls, and times the last fifth. */
 	private void time(String name, IntConsumer call) {
-		IntStream.range(0, 2000).forEach(call);
+		AtomicInteger number = new AtomicInteger();
+		Runnable calls = () -> IntStream.generate(number::getAndIncrement).limit(CALLS).forEach(call);
+		Work.warmUpWithPauses(calls);
 		long start = System.nanoTime();
-		IntStream.range(2000, 4000).forEach(call);
-		figures.put(name + ", calls/s", Work.perSecond(2000, start));
+		calls.run();
+		figures.put(name + ", calls/s", Work.perSecond(CALLS, start));
 	}
 
 	private static double millis(Runnable call) {

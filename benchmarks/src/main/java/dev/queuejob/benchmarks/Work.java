@@ -156,7 +156,7 @@ final class Work {
 	static void warmUpWithPauses(Runnable work) {
 		for (int round = 0; round < 4; round++) {
 			work.run();
-			warmUp(() -> sleep(700));
+			warmUp(() -> sleep(200));
 		}
 	}
 
