@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** What an application changes in the stored jobs of one queue. */
 final class JobChanges {
 
+	private static final Script AMEND = new Script("amend");
+
 	private static final Script CHANGE = new Script("change");
 
 	private static final Script ERASE = new Script("erase");
@@ -50,7 +52,7 @@ final class JobChanges {
 	}
 
 	CancelResult cancel(String id) {
-		return switch (run(JobAction.CANCEL.name(), ANY_STATE, null, null, List.of(id)).charAt(0)) {
+		return switch (run(JobAction.CANCEL, ANY_STATE, List.of(id)).charAt(0)) {
 			case CHANGED -> CancelResult.CANCELLED;
 			case ASKED_TO_STOP -> CancelResult.STOP_REQUESTED;
 			case UNKNOWN -> CancelResult.NOT_FOUND;
@@ -60,7 +62,7 @@ final class JobChanges {
 
 	/** Gives a waiting job another priority or due time. */
 	boolean amend(String id, @Nullable Integer priority, @Nullable Instant dueAt) {
-		return run("AMEND", ANY_STATE, priority, dueAt, List.of(id)).charAt(0) == CHANGED;
+		return keyspace.runAndWake(AMEND, queue, once().text(id).number(priority).time(dueAt)).flag(0);
 	}
 
 	/** Returns the ids of the jobs that it changed. */
@@ -68,7 +70,7 @@ final class JobChanges {
 		List<String> changed = new ArrayList<>();
 		List<String> left = ids.stream().distinct().toList();
 		while (!left.isEmpty()) {
-			String answers = run(action.name(), states, null, null, left);
+			String answers = run(action, states, left);
 			List<String> postponed = new ArrayList<>();
 			for (int i = 0; i < left.size(); i++) {
 				char answer = answers.charAt(i);
@@ -100,12 +102,10 @@ final class JobChanges {
 	}
 
 	/** Returns a letter for each id. */
-	private String run(String action, Set<JobState> states, @Nullable Integer priority, @Nullable Instant dueAt,
-			List<String> ids) {
-		Arguments arguments = once().text(action).text(states.toString()).number(priority).time(dueAt);
+	private String run(JobAction action, Set<JobState> states, List<String> ids) {
+		Arguments arguments = once().text(action.name()).text(states.toString());
 		ids.forEach(arguments::text);
-		String answers = keyspace.runAndWake(action.equals(JobAction.DELETE.name()) ? ERASE : CHANGE, queue, arguments)
-			.text(0);
+		String answers = keyspace.runAndWake((action == JobAction.DELETE) ? ERASE : CHANGE, queue, arguments).text(0);
 		return answers + String.valueOf(CHANGED).repeat(ids.size() - answers.length());
 	}
 

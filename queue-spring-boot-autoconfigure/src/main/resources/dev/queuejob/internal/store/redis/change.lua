@@ -1,21 +1,13 @@
 -- uses: changing
--- Amends, cancels or retries jobs, as changing.lua describes.
+-- Cancels jobs, retries them or makes them due, as changing.lua describes.
 
 local actions = {}
 
-local function move(job, priority, dueAt)
-  stopWaiting(job)
-  job.priority, job.dueAt = priority or job.priority, dueAt or job.dueAt
-  startWaiting(job)
-  return CHANGED
-end
-
-function actions.AMEND(job)
-  return isWaiting(job) and move(job, tonumber(ARGV[4]), tonumber(ARGV[5]))
-end
-
 function actions.RUN_NOW(job)
-  return isWaiting(job) and job.dueAt > now and move(job, nil, now)
+  if isWaiting(job) and job.dueAt > now then
+    move(job, nil, now)
+    return CHANGED
+  end
 end
 
 function actions.CANCEL(job)

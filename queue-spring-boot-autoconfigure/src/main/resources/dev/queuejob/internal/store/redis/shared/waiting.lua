@@ -26,12 +26,19 @@ end
 
 local function stopWaiting(job)
   local set, _, member = readyEntry(job)
-  call('ZREM', set, member)
-  call('ZREM', key.scheduled, job.id)
-  call('ZREM', key.blocked, job.id)
+  if call('ZREM', set, member) == 0 then
+    call('ZREM', key.scheduled, job.id)
+    call('ZREM', key.blocked, job.id)
+  end
   if job.expiresAt ~= NEVER then
     call('ZREM', key.expiries, job.id)
   end
+end
+
+local function move(job, priority, dueAt)
+  stopWaiting(job)
+  job.priority, job.dueAt = priority or job.priority, dueAt or job.dueAt
+  startWaiting(job)
 end
 
 -- All lines share one sorted set, whose members sort by line and then by place.
