@@ -85,10 +85,11 @@ public final class StoredJson {
 	}
 
 	public static List<JobError> errors(@Nullable String json) {
-		return Objects.requireNonNullElse(read(json, ERRORS), List.of());
+		List<JobError> errors = read(json, ERRORS);
+		return (errors != null) ? errors.stream().filter(Objects::nonNull).toList() : List.of();
 	}
 
-	/** Reads the errors of a claimed job only if it fails again, since they are long. */
+	/** Reads the errors only once they are needed, since they are long. */
 	public static List<JobError> errorsOnDemand(@Nullable String json) {
 		if (!StringUtils.hasLength(json)) {
 			return List.of();

@@ -29,8 +29,7 @@ record AttemptHistory(int attempts, int crashes, List<JobError> errors, @Nullabl
 
 	/** Reads the header that {@link #errorsJson()} wrote. */
 	static List<JobError> errors(@Nullable Object header) {
-		return (header != null) ? StoredJson.errors(header.toString()).stream().filter(Objects::nonNull).toList()
-				: List.of();
+		return StoredJson.errorsOnDemand(Objects.toString(header, null));
 	}
 
 	AttemptHistory after(Transition transition) {

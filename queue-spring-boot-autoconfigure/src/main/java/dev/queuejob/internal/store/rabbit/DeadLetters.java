@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -142,8 +143,8 @@ final class DeadLetters implements SequentialScanner {
 		long share = Batches.MAX_BYTES / Math.max(1, (long) offset + limit);
 		PriorityQueue<Candidate> latest = new PriorityQueue<>(Comparator.comparing(Candidate::rank));
 		sift(queue, (letter, scan) -> {
-			JobInfo job = letter.deadLetter(topology.options(queue), payloadBytes);
-			latest.add(new Candidate(Rank.of(letter), (sizeOf(job) <= share) ? job : null));
+			Supplier<JobInfo> job = () -> letter.deadLetter(topology.options(queue), payloadBytes);
+			latest.add(new Candidate(Rank.of(letter), (scan.messageSize() <= share) ? job : ifSmall(job.get(), share)));
 			if (latest.size() - limit > offset) {
 				latest.remove();
 			}
@@ -153,7 +154,7 @@ final class DeadLetters implements SequentialScanner {
 		while (latest.size() > offset) {
 			Candidate candidate = latest.remove();
 			if (candidate.job() != null) {
-				page.add(candidate.job());
+				page.add(candidate.job().get());
 			}
 			else {
 				missing.add(candidate.rank());
@@ -172,6 +173,10 @@ final class DeadLetters implements SequentialScanner {
 		}
 		page.sort(Comparator.comparing((JobInfo job) -> new Rank(job.finishedAt(), job.id())).reversed());
 		return page.toList();
+	}
+
+	private static @Nullable Supplier<JobInfo> ifSmall(JobInfo job, long share) {
+		return (sizeOf(job) <= share) ? () -> job : null;
 	}
 
 	long purge(String queue) {
@@ -238,8 +243,8 @@ final class DeadLetters implements SequentialScanner {
 
 	}
 
-	/** A dead letter that may be on the page, with the job itself if that is small. */
-	private record Candidate(Rank rank, @Nullable JobInfo job) {
+	/** A dead letter that may be on the page, and the way to its job if that is small. */
+	private record Candidate(Rank rank, @Nullable Supplier<JobInfo> job) {
 	}
 
 }

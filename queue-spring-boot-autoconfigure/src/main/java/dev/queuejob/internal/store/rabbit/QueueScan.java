@@ -131,6 +131,12 @@ final class QueueScan {
 		removed++;
 	}
 
+	/** Returns about how many bytes the message that is being shown has. */
+	long messageSize() {
+		Delivery message = Objects.requireNonNull(undecided);
+		return (long) message.getBody().length + UnconfirmedCopies.headersOf(message).toString().length();
+	}
+
 	private Delivery decide() {
 		Delivery message = Objects.requireNonNull(undecided);
 		undecided = null;
