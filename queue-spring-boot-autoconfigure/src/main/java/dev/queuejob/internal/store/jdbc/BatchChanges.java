@@ -72,7 +72,7 @@ final class BatchChanges {
 				cancel(rows.stream().filter((row) -> row.state().isWaiting()).toList(), JobInfo.Reason.REQUESTED);
 				sql.updateAll("request-stop", RowSummary.ids(rows, (row) -> row.state() == RowState.RUNNING));
 			}
-			case RUN_NOW -> sql.update("reschedule", sql.parameters().ids(ids).with("time", null));
+			case RUN_NOW -> sql.updateAll("make-due", ids);
 			case DELETE -> {
 				JobEraser eraser = new JobEraser(sql, queue);
 				eraser.noteDepartures(rows);

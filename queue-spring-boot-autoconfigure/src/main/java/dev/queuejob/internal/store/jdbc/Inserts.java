@@ -9,11 +9,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 import dev.queuejob.internal.store.Batches;
 import dev.queuejob.internal.store.KeyedBatchStore;
 import dev.queuejob.internal.store.NewJob;
+import org.jspecify.annotations.Nullable;
 
 /** Writes new jobs, and settles who holds their keys. */
 final class Inserts {
@@ -60,16 +62,15 @@ final class Inserts {
 	 */
 	Map<String, String> insertTogether(List<NewJob> jobs) {
 		NewJob first = jobs.get(0);
-		if (jobs.size() == 1 && writer.insertAtOnce(first)) {
-			return Map.of(first.id(), first.id());
+		if (jobs.size() == 1) {
+			return insertAlone(first).map((id) -> Map.of(first.id(), id)).orElse(Map.of());
 		}
 		return sql.atomically(() -> {
 			Map<String, NewJob> byKey = new LinkedHashMap<>();
 			jobs.forEach((job) -> byKey.putIfAbsent(keyOf(job).value(), job));
-			Set<String> free = (jobs.size() == 1) ? Set.of()
-					: Set.copyOf(sql.query("offer-keys",
-							keys(first.queue(), byKey.keySet()).ids(byKey.values().stream().map(NewJob::id).toList()),
-							SqlSession.ID));
+			Set<String> free = Set.copyOf(sql.query("offer-keys",
+					keys(first.queue(), byKey.keySet()).ids(byKey.values().stream().map(NewJob::id).toList()),
+					SqlSession.ID));
 			KeyChanges changes = new KeyChanges(database, sql);
 			Map<String, String> ids = new HashMap<>();
 			byKey.values().stream().filter((job) -> free.contains(job.id())).forEach((job) -> {
@@ -86,18 +87,28 @@ final class Inserts {
 		});
 	}
 
+	/** A unique key is usually free, and a replace key usually has a holder. */
+	private Optional<String> insertAlone(NewJob job) {
+		Supplier<Optional<String>> asNew = () -> writer.insertAtOnce(job) ? Optional.of(job.id()) : Optional.empty();
+		Supplier<Optional<String>> asHeld = () -> lockHolders(job.queue(), Set.of(keyOf(job).value())).values()
+			.stream()
+			.findFirst()
+			.map((holder) -> resolve(job, holder));
+		return keyOf(job).replaces() ? sql.atomically(() -> asHeld.get().or(asNew))
+				: asNew.get().or(() -> sql.atomically(asHeld));
+	}
+
 	/** Returns by key the rows of the holders that it can lock, with their keys. */
 	private Map<String, RowSummary> lockHolders(String queue, Set<String> keys) {
 		if (keys.isEmpty()) {
 			return Map.of();
 		}
-		Map<String, String> keyOfHolder = new HashMap<>();
-		sql.query("lock-keys", keys(queue, keys),
-				(row, number) -> Map.entry(row.getString("job_id"), Objects.requireNonNull(Rows.text(row, "job_key"))))
-			.forEach((held) -> keyOfHolder.put(held.getKey(), held.getValue()));
-		return sql.queryAll("lock-free-jobs", keyOfHolder.keySet(), RowSummary::of)
+		return sql
+			.query("lock-holders", keys(queue, keys),
+					(row, number) -> Map.entry(Objects.requireNonNull(Rows.text(row, "held_key")),
+							RowSummary.of(row, number)))
 			.stream()
-			.collect(Collectors.toMap((row) -> Objects.requireNonNull(keyOfHolder.get(row.id())), (row) -> row));
+			.collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
 	}
 
 	private Parameters keys(String queue, Set<String> keys) {
@@ -170,8 +181,12 @@ final class Inserts {
 		// A running holder must not end before it has been given the watcher.
 		Optional<RowSummary> held = (job.watcher() != null) ? lock.takeEvenIfRunning(job.queue(), holder)
 				: lock.take(job.queue(), holder);
+		return resolve(job, held.orElse(null));
+	}
+
+	private String resolve(NewJob job, @Nullable RowSummary holder) {
 		KeyChanges changes = new KeyChanges(database, sql);
-		String id = changes.resolve(job, held.orElse(null));
+		String id = changes.resolve(job, holder);
 		changes.write();
 		return id;
 	}

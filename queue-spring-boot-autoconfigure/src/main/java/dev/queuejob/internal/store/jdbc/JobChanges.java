@@ -5,12 +5,15 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 import dev.queuejob.CancelResult;
+import dev.queuejob.JobInfo;
 import dev.queuejob.internal.store.AfterCommit;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.store.Signal;
 import dev.queuejob.internal.store.Signals;
+import dev.queuejob.internal.support.JobIds;
 import dev.queuejob.internal.support.Micros;
 
 /**
@@ -35,6 +38,9 @@ final class JobChanges {
 
 	/** Knows nothing of the history, so a job that has moved there is not found. */
 	CancelResult cancel() {
+		if (updateAtOnce("cancel-if-waiting", (job) -> job.reason(JobInfo.Reason.REQUESTED))) {
+			return CancelResult.CANCELLED;
+		}
 		return change(CancelResult.NOT_FOUND, (sql, row) -> {
 			if (row.state().isFinished()) {
 				return CancelResult.ALREADY_FINISHED;
@@ -50,18 +56,39 @@ final class JobChanges {
 	}
 
 	boolean reprioritize(int priority) {
-		return changeIf(RowState::isWaiting,
-				(sql, row) -> sql.update("reprioritize", sql.parameters().ids(List.of(id)).with("priority", priority)));
+		return updateIfWaiting("reprioritize-if-waiting", (job) -> job.with("priority", priority));
 	}
 
 	boolean reschedule(Instant dueAt) {
-		return changeIf(RowState::isWaiting, (sql, row) -> sql.update("reschedule",
-				sql.parameters().ids(List.of(id)).with("time", Micros.of(dueAt))));
+		return updateIfWaiting("reschedule-if-waiting", (job) -> job.with("time", Micros.of(dueAt)));
 	}
 
 	boolean retry() {
 		return changeIf(RowState.DEAD::equals,
 				(sql, row) -> new BatchChanges(sql, signals, queue).write(JobAction.RETRY, List.of(row)));
+	}
+
+	/** Some drivers' settings leave a row uncounted if it had the values already. */
+	private boolean updateIfWaiting(String statement, UnaryOperator<Parameters> values) {
+		return updateAtOnce(statement, values)
+				|| changeIf(RowState::isWaiting, (sql, row) -> sql.update(statement, values.apply(thisJob(sql))));
+	}
+
+	/**
+	 * Tries a change as a single statement, and returns whether it has changed the row. A
+	 * caller's transaction needs the care of {@link JobLock} instead.
+	 */
+	private boolean updateAtOnce(String statement, UnaryOperator<Parameters> values) {
+		boolean changed = JobIds.isWellFormed(id) && !database.hasCallerTransaction()
+				&& database.write((sql) -> sql.updateAtomically(statement, values.apply(thisJob(sql)))) > 0;
+		if (changed) {
+			signals.send(Signal.changed(queue));
+		}
+		return changed;
+	}
+
+	private Parameters thisJob(SqlSession sql) {
+		return sql.parameters().queue(queue).with("id", id);
 	}
 
 	private boolean changeIf(Predicate<RowState> allowed, BiConsumer<SqlSession, RowSummary> write) {

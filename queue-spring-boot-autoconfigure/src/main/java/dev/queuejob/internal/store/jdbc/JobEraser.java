@@ -31,10 +31,21 @@ final class JobEraser {
 
 	/** Deletes rows of the job table that hold no key, and returns how many. */
 	int deleteRows(List<String> ids) {
-		Stream.of("delete-aliases", "delete-replaced", "delete-terms")
-			.forEach((statement) -> sql.updateAll(statement, ids));
-		deleteLeftovers(ids);
+		if (mayHaveAttachments(ids)) {
+			Stream.of("delete-aliases", "delete-replaced", "delete-terms")
+				.forEach((statement) -> sql.updateAll(statement, ids));
+			deleteLeftovers(ids);
+		}
 		return sql.updateAll("delete-jobs", ids);
+	}
+
+	/**
+	 * Most jobs have no rows in other tables, which one probe of their range can show.
+	 */
+	private boolean mayHaveAttachments(List<String> ids) {
+		return !ids.isEmpty()
+				&& sql.first("attachments-between", sql.parameters().queue(queue).between(ids), (row, number) -> true)
+					.isPresent();
 	}
 
 	/** Deletes jobs from the history, which first locks them, and returns how many. */

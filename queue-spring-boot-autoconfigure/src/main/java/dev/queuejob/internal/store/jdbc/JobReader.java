@@ -39,7 +39,9 @@ final class JobReader {
 	}
 
 	Optional<Job> find(String id) {
-		return read(List.of(id), JobStore.WHOLE_PAYLOAD).stream().findFirst();
+		return sql.first("read-job", sql.parameters().with("id", id), (row, number) -> job(row, 0))
+			.or(() -> query("read-history", List.of(id), JobStore.WHOLE_PAYLOAD).stream().findFirst())
+			.filter((job) -> job.info().queue().equals(queue));
 	}
 
 	/** Leaves out a job that leaves the state between the two statements. */
@@ -97,24 +99,26 @@ final class JobReader {
 		Map<String, Job> jobs = new HashMap<>();
 		for (String statement : List.of("read-jobs", "read-history")) {
 			for (List<String> batch : Batches.of(ids.stream().filter((id) -> !jobs.containsKey(id)).toList())) {
-				sql.query(statement,
-						sql.parameters()
-							.ids(batch)
-							.with("payloadBytes", Math.min(payloadBytes, share))
-							.with("errorBytes", share),
-						(row, number) -> job(row, share))
-					.forEach((job) -> jobs.put(job.id(), job));
+				query(statement, batch, share).forEach((job) -> jobs.put(job.id(), job));
 			}
 		}
 		jobs.values().removeIf((job) -> !job.info().queue().equals(queue));
 		return jobs;
 	}
 
-	private Job job(ResultSet row, int share) throws SQLException {
-		int payload = Math.min(payloadBytes, row.getInt("payload_bytes"));
-		int errors = row.getInt("error_bytes");
+	private List<Job> query(String statement, List<String> ids, int share) {
+		return sql.query(statement,
+				sql.parameters().ids(ids).with("payloadBytes", Math.min(payloadBytes, share)).with("errorBytes", share),
+				(row, number) -> {
+					int payload = Math.min(payloadBytes, row.getInt("payload_bytes"));
+					int errors = row.getInt("error_bytes");
+					return job(row, (payload > share || errors > share) ? payload + errors : 0);
+				});
+	}
+
+	private static Job job(ResultSet row, int bytesToRead) throws SQLException {
 		Map<String, String> headers = StoredJson.headers(row.getString("headers"));
-		return new Job(Rows.jobInfo(row, headers), headers, (payload > share || errors > share) ? payload + errors : 0);
+		return new Job(Rows.jobInfo(row, headers), headers, bytesToRead);
 	}
 
 	/**

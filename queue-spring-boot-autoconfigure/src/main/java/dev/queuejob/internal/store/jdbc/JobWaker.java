@@ -66,10 +66,7 @@ final class JobWaker {
 	 * any.
 	 */
 	private boolean resume(List<RowSummary> locked) {
-		List<String> early = RowSummary.ids(locked, (row) -> row.suspended() && !row.due());
-		if (!early.isEmpty()) {
-			sql.update("reschedule", sql.parameters().ids(early).with("time", null));
-		}
+		sql.updateAll("make-due", RowSummary.ids(locked, (row) -> row.suspended() && !row.due()));
 		return sql.updateAll("make-ready", RowSummary.ids(locked, RowSummary::suspended)) > 0;
 	}
 

@@ -29,8 +29,9 @@ public final class Parameters extends MapSqlParameterSource {
 	}
 
 	public Parameters with(String name, @Nullable Object value) {
-		addValue(name, value);
-		hasList |= value instanceof Collection;
+		// A list of one leaves the statement's text as it is.
+		addValue(name, (value instanceof Collection<?> items && items.size() == 1) ? items.iterator().next() : value);
+		hasList |= value instanceof Collection<?> items && items.size() != 1;
 		return this;
 	}
 

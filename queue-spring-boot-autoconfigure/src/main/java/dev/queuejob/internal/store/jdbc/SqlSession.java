@@ -210,11 +210,20 @@ public final class SqlSession {
 	 * tried again if it loses a deadlock.
 	 */
 	public <T> T atomically(Supplier<T> work) {
+		return atomically(work, false);
+	}
+
+	/** Does the same for one statement, which needs no transaction around it. */
+	int updateAtomically(String name, Parameters parameters) {
+		return atomically(() -> update(name, parameters), true);
+	}
+
+	private <T> T atomically(Supplier<T> work, boolean oneStatement) {
 		for (int tries = 1;; tries++) {
 			boolean own = false;
 			try {
 				own = connection.getAutoCommit();
-				return own ? inNewTransaction(work) : work.get();
+				return (own && !oneStatement) ? inNewTransaction(work) : work.get();
 			}
 			catch (ConcurrencyFailureException ex) {
 				if (!own || tries == DEADLOCK_TRIES || ex instanceof LockTimeoutException) {

@@ -46,6 +46,17 @@ select job_id as id from queue_key /* by queue_key_job */ where job_id in (:ids)
 -- name: lock-free-keys
 select job_id as id from queue_key /* by queue_key_job */ where job_id in (:ids) for update skip locked
 
+-- name: attachments-between
+-- Probes each table but the job table from which JobEraser.deleteRows deletes.
+(select 1 from queue_alias /* by queue_alias_job */ where job_id between :id and :lastId order by job_id limit 1)
+union all (select 1 from queue_replaced /* by primary key */ where job_id between :id and :lastId order by job_id limit 1)
+union all (select 1 from queue_term /* by primary key */ where job_id between :id and :lastId order by job_id limit 1)
+union all (select 1 from queue_expiry /* by primary key */ where job_id between :id and :lastId order by job_id limit 1)
+union all (select 1 from queue_journal /* by primary key */
+  where queue = :queue and job_id between :id and :lastId order by queue, job_id, name limit 1)
+union all (select 1 from queue_wakeup /* by queue_wakeup_job */
+  where queue = :queue and job_id between :id and :lastId order by queue, job_id limit 1)
+
 -- name: delete-keys
 delete from queue_key where job_id in (:ids)
 

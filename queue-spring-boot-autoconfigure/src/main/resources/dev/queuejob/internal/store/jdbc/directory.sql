@@ -15,6 +15,11 @@ drop table if exists queue_changelog_lock
 -- phrase: history_payload
 payload
 
+-- name: read-job
+select id, queue, state, lease_until, reason, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
+  attempts, progress, job_key, order_key, headers, :now as read_at, payload, errors
+from queue_job where id = :id and state not in ('succeeded', 'departed')
+
 -- name: read-jobs
 -- Gives the start of each payload, the errors if they are short, and the full size of both.
 select id, queue, state, lease_until, reason, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
@@ -60,19 +65,29 @@ where id in (:ids) and state <> 'departed' and lease_until is null for update sk
 -- name: cancel
 update queue_job /* by primary key */ set state = 'cancelled', reason = :reason, finished_at = :now where id in (:ids)
 
--- name: request-stop
-update queue_job /* by primary key */ set stop_requested = true where id in (:ids)
+-- name: cancel-if-waiting
+-- "concat" keeps this and the next two off the queue's index.
+update queue_job /* by primary key */ set state = 'cancelled', reason = :reason, finished_at = :now
+where id = :id and concat(queue, '') = :queue and lease_until is null and finished_at is null and watchers is null
 
--- name: reprioritize
+-- name: reprioritize-if-waiting
 update queue_job /* by primary key */
 set priority = :priority,
   state = case when state like 'ready-%' then concat('ready-', 3000 - :priority, '-', tenant) else state end
-where id in (:ids)
+where id = :id and concat(queue, '') = :queue and lease_until is null and finished_at is null
 
--- name: reschedule
+-- name: reschedule-if-waiting
 -- A ready job becomes scheduled, and the next poll makes it ready if it is due.
 update queue_job /* by primary key */
-set due_at = coalesce(:time, :now), state = case when state like 'ready%' then 'scheduled' else state end
+set due_at = :time, state = case when state like 'ready%' then 'scheduled' else state end
+where id = :id and concat(queue, '') = :queue and lease_until is null and finished_at is null
+
+-- name: request-stop
+update queue_job /* by primary key */ set stop_requested = true where id in (:ids)
+
+-- name: make-due
+update queue_job /* by primary key */
+set due_at = :now, state = case when state like 'ready%' then 'scheduled' else state end
 where id in (:ids)
 
 -- name: revive
@@ -165,7 +180,7 @@ order by place_at, id limit :max offset :offset
 -- name: list-ready
 select id
 from (
-  (select id, sort_rank as place_rank, coalesce(tenant, '-') as place_tenant, sort_at as place_at
+  (select id, sort_rank as place_rank, '-' as place_tenant, sort_at as place_at
     from queue_job /* by queue_job_order */
     where queue = :queue and state = 'ready' and :scan > 0 order by queue, state, sort_rank, sort_at, id limit :scan)
   union all (select id, -priority, tenant, due_at from queue_job /* by queue_job_order */

@@ -32,6 +32,9 @@ force index (queue_timer_check)
 -- phrase: /* by queue_key_job */
 force index (queue_key_job)
 
+-- phrase: /* by queue_alias_job */
+force index (queue_alias_job)
+
 -- phrase: /* by queue_term_lookup */
 force index (queue_term_lookup)
 

@@ -187,12 +187,16 @@ select queue_set_local('enable_seqscan', 'off'), queue_set_local('plan_cache_mod
 insert into queue_key (queue, job_key, job_id)
 select :queue, unnest(cast(:keys as bytea[])), unnest(cast(:ids as uuid[])) on conflict do nothing returning job_id as id
 
--- name: lock-keys
--- Returns the holder of each key that nobody else has locked.
-select held.job_key, held.job_id
+-- name: lock-holders
+-- Returns each key that nobody else has locked, and the columns of "lock-jobs" for its holder, if that is free too.
+select held.job_key as held_key, holder.*
 from unnest(cast(:keys as bytea[])) as wanted (job_key),
   lateral (
-    select job_key, job_id from queue_key where queue = :queue and job_key = wanted.job_key for update skip locked) held
+    select job_key, job_id from queue_key where queue = :queue and job_key = wanted.job_key for update skip locked) held,
+  lateral (
+    select id, queue, state, lease_until, due_at, expires_at, :now as read_at, job_key, turn_key, headers, reason,
+      may_have_entries, watchers is not null as watched
+    from queue_job where id = held.job_id for update skip locked) holder
 
 -- name: insert-jobs
 -- In the select list the arrays are read in step, and an empty one gives nulls. After "from",
