@@ -86,15 +86,16 @@ final class FeatureScenarios {
 				() -> subject.queue().job(Payload.of(0)).delay(Duration.ofDays(1)).enqueue()));
 		withSubject(List.of(Dying.class), (subject) -> {
 			// The first rounds are the warm-up.
-			for (int round = 0; round < 3; round++) {
+			for (int round = 0; round < 5; round++) {
 				drain(subject, JOBS);
-				figures.put("first page of 10,000 dead letters, ms",
-						millis(() -> subject.queue().list(JobState.DEAD, 0, 100)));
 				figures.put("dead letters retried, jobs/s", onDeadLetters(subject, JobQueue::retryDead));
 				Work.drainOnce(subject, JOBS, (count) -> {
 				});
 				figures.put("dead letters purged, jobs/s", onDeadLetters(subject, JobQueue::purgeDead));
 			}
+			drain(subject, JOBS);
+			figures.put("first page of 10,000 dead letters, ms",
+					millis(() -> subject.queue().list(JobState.DEAD, 0, 100)));
 		}, "logging.level.dev.queuejob=off");
 		return figures;
 	}
@@ -148,11 +149,7 @@ final class FeatureScenarios {
 	}
 
 	private static double millis(Runnable call) {
-		return Work.percentile(IntStream.range(0, 7).mapToObj((round) -> {
-			long start = System.nanoTime();
-			call.run();
-			return 1000 / Work.perSecond(1, start);
-		}).toList(), 0.5);
+		return 1000 / Work.callsPerSecond(1, call);
 	}
 
 	private void measure(String name, ToDoubleFunction<QueueSubject> measurement, String... properties) {

@@ -200,6 +200,8 @@ public final class Outbox {
 	QueueBinding relay(Duration lease, Duration pollInterval) {
 		// A job in transit must not end as a dead letter, as crashes could have made it.
 		table.retryDead(queue);
+		// Other nodes' relays would only compete with this one for its entries.
+		table.wakeOnlyThisNodeFor(queue);
 		Subscription subscription = new Subscription(queue, 2, RELAY_BATCH, lease, null, null, null);
 		return new QueueBinding(new QueuePolicy(subscription, pollInterval, FOR_EVER, RETENTION), table,
 				new Relay(table, target, timerChanges), null);

@@ -11,6 +11,9 @@ public interface OutboxStore extends AliasStore, TransactionalStore {
 	/** Returns the id of the latest unfinished job with this order key. */
 	Optional<String> lastInLine(String queue, String orderKey);
 
+	/** Makes this node's writes to a queue wake no other node, which then has to poll. */
+	void wakeOnlyThisNodeFor(String queue);
+
 	/** Like {@link #find}, with the job's headers. */
 	Optional<Entry> entry(String queue, String id);
 

@@ -32,6 +32,8 @@ public final class Signals implements AutoCloseable {
 
 	private final Set<Signal> unsent = ConcurrentHashMap.newKeySet();
 
+	private final Set<String> localQueues = ConcurrentHashMap.newKeySet();
+
 	private final @Nullable Loop sender;
 
 	private volatile long coalesceUntil = System.nanoTime();
@@ -62,9 +64,14 @@ public final class Signals implements AutoCloseable {
 		listeners.remove(listener);
 	}
 
+	/** Makes {@link #send} leave other nodes out of a queue's signals. */
+	public void keepLocal(String queue) {
+		localQueues.add(queue);
+	}
+
 	public void send(Signal signal) {
 		deliver(signal);
-		if (sender != null && !unsent.contains(signal) && unsent.add(signal)) {
+		if (sender != null && !unsent.contains(signal) && !localQueues.contains(signal.queue()) && unsent.add(signal)) {
 			sender.wake();
 		}
 	}

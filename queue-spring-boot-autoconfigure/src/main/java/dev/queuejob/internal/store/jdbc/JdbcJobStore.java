@@ -152,6 +152,11 @@ public final class JdbcJobStore
 		return signals;
 	}
 
+	@Override
+	public void wakeOnlyThisNodeFor(String queue) {
+		signals.keepLocal(queue);
+	}
+
 	/** Starts to hear other nodes' wake-ups. */
 	public synchronized void prepareForWorker() {
 		if (notifies && notifications == null) {
