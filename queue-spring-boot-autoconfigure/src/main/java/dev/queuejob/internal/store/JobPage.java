@@ -58,13 +58,14 @@ public final class JobPage {
 
 	/** Returns how many characters a job's payload and errors have. */
 	public static long contentLength(JobInfo job) {
-		return job.payload().length() + job.errors()
-			.stream()
-			.mapToLong((error) -> Stream.of(error.type(), error.message(), error.stackTrace())
+		long length = job.payload().length();
+		for (JobError error : job.errors()) {
+			length += Stream.of(error.type(), error.message(), error.stackTrace())
 				.filter(Objects::nonNull)
 				.mapToLong(String::length)
-				.sum())
-			.sum();
+				.sum();
+		}
+		return length;
 	}
 
 	public void add(JobInfo job) {

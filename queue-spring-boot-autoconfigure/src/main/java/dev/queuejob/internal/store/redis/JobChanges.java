@@ -10,6 +10,7 @@ import dev.queuejob.JobState;
 import dev.queuejob.internal.store.DeadLetterBatches;
 import dev.queuejob.internal.store.JobAction;
 import dev.queuejob.internal.support.JobIds;
+import dev.queuejob.internal.support.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** What an application changes in the stored jobs of one queue. */
@@ -17,7 +18,11 @@ final class JobChanges {
 
 	private static final Script AMEND = new Script("amend");
 
-	private static final Script CHANGE = new Script("change");
+	private static final Script CANCEL = new Script("cancel");
+
+	private static final Script RETRY = new Script("retry");
+
+	private static final Script RUN_NOW = new Script("runnow");
 
 	private static final Script ERASE = new Script("erase");
 
@@ -90,7 +95,9 @@ final class JobChanges {
 	/** Does what {@link DeadLetterBatches#changeOldest} does. */
 	int applyToOldestDead(JobAction action, Instant diedBy) {
 		long changed = keyspace.runAndWake(DEAD_LETTERS, queue, once().text(action.name()).time(diedBy)).number(0);
-		sweepJournalsAfter(action);
+		if (changed < Limits.MAX_BATCH) {
+			sweepJournalsAfter(action);
+		}
 		return (int) changed;
 	}
 
@@ -103,9 +110,15 @@ final class JobChanges {
 
 	/** Returns a letter for each id. */
 	private String run(JobAction action, Set<JobState> states, List<String> ids) {
-		Arguments arguments = once().text(action.name()).text(states.toString());
+		Arguments arguments = once().text(states.toString());
 		ids.forEach(arguments::text);
-		String answers = keyspace.runAndWake((action == JobAction.DELETE) ? ERASE : CHANGE, queue, arguments).text(0);
+		Script script = switch (action) {
+			case CANCEL -> CANCEL;
+			case RETRY -> RETRY;
+			case RUN_NOW -> RUN_NOW;
+			case DELETE -> ERASE;
+		};
+		String answers = keyspace.runAndWake(script, queue, arguments).text(0);
 		return answers + String.valueOf(CHANGED).repeat(ids.size() - answers.length());
 	}
 

@@ -11,6 +11,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 import org.springframework.dao.DataAccessException;
+import org.springframework.util.ConcurrentLruCache;
 
 /**
  * One namespace of a Redis, and the way to run scripts in it. An application's call is
@@ -31,6 +32,8 @@ final class Keyspace implements AutoCloseable {
 	/** Bounds a call that is refused while workers keep adding to the history. */
 	private static final int MOST_TRIES_TO_MAKE_ROOM = 50;
 
+	private static final int CACHED_CALLS = 1024;
+
 	private final Client client;
 
 	private final String namespace;
@@ -48,6 +51,9 @@ final class Keyspace implements AutoCloseable {
 	private final UsedQueues watchedQueues = new UsedQueues(this, RedisWatches.ALL_WATCHED);
 
 	private final QueueUpgrade upgrade = new QueueUpgrade(this);
+
+	private final ConcurrentLruCache<Call, List<byte[]>> keysOfCall = new ConcurrentLruCache<>(CACHED_CALLS,
+			(call) -> call.script().keys().stream().map((part) -> key(call.queue(), part)).toList());
 
 	private volatile boolean saidItWasFull;
 
@@ -191,9 +197,7 @@ final class Keyspace implements AutoCloseable {
 	private Reply send(Script script, List<String> queues, Arguments arguments, boolean waits) {
 		List<byte[]> words = new ArrayList<>();
 		for (String queue : queues) {
-			for (String part : script.keys()) {
-				words.add(key(queue, part));
-			}
+			words.addAll(keysOfCall.get(new Call(script, queue)));
 		}
 		int keyCount = words.size();
 		// Splitting such a call instead would store a batch in part.
@@ -207,6 +211,9 @@ final class Keyspace implements AutoCloseable {
 		usedQueues.close();
 		watchedQueues.close();
 		signals.close();
+	}
+
+	private record Call(Script script, String queue) {
 	}
 
 }

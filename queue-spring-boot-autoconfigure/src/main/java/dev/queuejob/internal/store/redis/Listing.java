@@ -47,9 +47,15 @@ final class Listing {
 	List<JobInfo> list(JobState state, int offset, int limit, int payloadBytes) {
 		Page reply = (state == JobState.RUNNING) ? byId(runningIds(offset, limit), payloadBytes)
 				: byState(state, offset, limit, Batches.MAX_BYTES, payloadBytes);
-		Map<String, JobInfo> listed = reply.jobsWithoutContent(queue);
 		JobPage page = new JobPage();
-		while (true) {
+		reply.wholeJobs(queue)
+			.stream()
+			.map(ScanPage.Found::job)
+			.filter((job) -> job.state() == state)
+			.forEach(page::add);
+		Map<String, JobInfo> listed = reply.remainingJobs(queue);
+		while (!reply.remainingIds().isEmpty()) {
+			reply = byId(reply.remainingIds(), payloadBytes);
 			for (ScanPage.Found found : reply.wholeJobs(queue)) {
 				JobInfo whole = found.job();
 				JobInfo job = listed.get(whole.id());
@@ -58,11 +64,8 @@ final class Listing {
 							found.headers(), job.expiresAt(), job.reason()));
 				}
 			}
-			if (reply.remainingIds().isEmpty()) {
-				return page.toList();
-			}
-			reply = byId(reply.remainingIds(), payloadBytes);
 		}
+		return page.toList();
 	}
 
 	/** Redis orders running jobs by lease. They are few enough to be sorted here. */

@@ -61,9 +61,9 @@ final class Page {
 		return wholeJobs(queue, UnaryOperator.identity());
 	}
 
-	/** Returns all the jobs that exist, by id, with no headers, payloads or errors. */
-	Map<String, JobInfo> jobsWithoutContent(String queue) {
-		return byId((i) -> job(queue, i, new Body(Map.of(), new byte[0]), List.of()));
+	/** Returns the jobs whose bodies did not fit, with no headers, payloads or errors. */
+	Map<String, JobInfo> remainingJobs(String queue) {
+		return byId(bodies.size(), (i) -> job(queue, i, new Body(Map.of(), new byte[0]), List.of()));
 	}
 
 	/** Returns the ids of the jobs whose bodies did not fit. */
@@ -72,11 +72,11 @@ final class Page {
 	}
 
 	Map<String, JobRecord> recordsById() {
-		return byId((i) -> JobRecord.read(records.bytes(i)));
+		return byId(0, (i) -> JobRecord.read(records.bytes(i)));
 	}
 
-	private <T> Map<String, T> byId(Function<Integer, T> valueAt) {
-		return IntStream.range(0, ids.size())
+	private <T> Map<String, T> byId(int from, Function<Integer, T> valueAt) {
+		return IntStream.range(from, ids.size())
 			.filter(records::has)
 			.boxed()
 			.collect(Collectors.toMap(ids::text, valueAt, (first, repeat) -> first));

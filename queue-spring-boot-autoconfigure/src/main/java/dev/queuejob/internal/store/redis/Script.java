@@ -1,39 +1,26 @@
 package dev.queuejob.internal.store.redis;
 
 import java.nio.charset.StandardCharsets;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 import org.jspecify.annotations.Nullable;
 
-import org.springframework.core.io.ClassPathResource;
 import org.springframework.data.redis.core.script.RedisScript;
-import org.springframework.util.StringUtils;
-import org.springframework.util.function.ThrowingSupplier;
 
 /**
- * A Lua script, put together from resource files. A line {@code -- uses: a b} includes
- * those files of the {@code shared} directory. A script names a key of its queue as
- * {@code key.ready}, and is sent exactly the keys that it names, so none can go
- * undeclared.
+ * A Lua script. It names a key of its queue as {@code key.ready}, and is sent exactly the
+ * keys that it names, so none can go undeclared.
  */
 final class Script {
 
-	private static final Pattern USES = Pattern.compile("^-- uses: (.+)$", Pattern.MULTILINE);
-
-	private static final Pattern COMMENT = Pattern.compile("^ *--.*$", Pattern.MULTILINE);
-
 	private static final Pattern KEY = Pattern.compile("\\bkey\\.([a-z]+)");
 
-	private static final String FUNCTION = "\nlocal function ";
-
-	private static final String FUNCTION_END = "\nend\n";
+	private static final Pattern KEY_TABLE = Pattern.compile("\\bkey\\b(?!\\.)|keysOfQueue");
 
 	private static final String UNPACK = "local ARGV = cmsgpack.unpack(ARGV[1])\n";
 
@@ -52,14 +39,14 @@ final class Script {
 	private final @Nullable Script packed;
 
 	Script(String name) {
-		this(withoutUnusedFunctions(COMMENT.matcher(assemble(name, new HashSet<>())).replaceAll("")), "");
+		this(LuaSource.of(name), "");
 	}
 
 	private Script(String body, String preamble) {
 		this.packed = preamble.isEmpty() ? new Script(body, UNPACK) : null;
 		List<String> names = KEY.matcher(body).results().map((key) -> key.group(1)).distinct().toList();
 		this.keys = names.stream().map(Script::storedName).toList();
-		String text = preamble + keyTable(names) + body;
+		String text = preamble + withKeys(body, names);
 		this.source = text.getBytes(StandardCharsets.UTF_8);
 		this.sha = RedisScript.of(text).getSha1();
 	}
@@ -71,33 +58,10 @@ final class Script {
 		return MOVED.contains(name) ? name + "2" : name;
 	}
 
-	private static String assemble(String file, Set<String> included) {
-		ClassPathResource resource = new ClassPathResource(file + ".lua", Script.class);
-		String text = ThrowingSupplier.of(() -> resource.getContentAsString(StandardCharsets.UTF_8)).get();
-		StringBuilder whole = new StringBuilder();
-		Matcher uses = USES.matcher(text);
-		for (String part : StringUtils.tokenizeToStringArray(uses.find() ? uses.group(1) : "", " ")) {
-			if (included.add(part)) {
-				whole.append(assemble("shared/" + part, included));
-			}
-		}
-		return whole.append(text).toString();
-	}
-
-	/**
-	 * Redis makes each function anew at every call, and each key that one names has to be
-	 * sent. A function at the top level is used only by what follows it.
-	 */
-	private static String withoutUnusedFunctions(String script) {
-		StringBuilder kept = new StringBuilder(script);
-		for (int start = kept.lastIndexOf(FUNCTION); start >= 0; start = kept.lastIndexOf(FUNCTION, start - 1)) {
-			String name = kept.substring(start + FUNCTION.length(), kept.indexOf("(", start));
-			int end = kept.indexOf(FUNCTION_END, start) + FUNCTION_END.length();
-			if (kept.indexOf(name, end) < 0) {
-				kept.delete(start + 1, end);
-			}
-		}
-		return kept.toString();
+	/** The table of keys is built only for a script that uses it as a whole. */
+	private static String withKeys(String body, List<String> names) {
+		return KEY_TABLE.matcher(body).find() ? keyTable(names) + body
+				: KEY.matcher(body).replaceAll((key) -> "KEYS[" + (names.indexOf(key.group(1)) + 1) + "]");
 	}
 
 	/** A script that is sent the keys of several queues asks for those of the nth. */
