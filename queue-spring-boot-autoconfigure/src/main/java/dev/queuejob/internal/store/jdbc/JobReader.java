@@ -11,9 +11,11 @@ import java.util.Optional;
 import dev.queuejob.JobInfo;
 import dev.queuejob.JobState;
 import dev.queuejob.internal.store.Batches;
+import dev.queuejob.internal.store.JobHeaders;
 import dev.queuejob.internal.store.JobPage;
 import dev.queuejob.internal.store.JobStore;
 import dev.queuejob.internal.store.StoredJson;
+import dev.queuejob.internal.support.Micros;
 
 /**
  * Reads jobs by their ids. A first read gives every job, with its payload and errors if
@@ -40,11 +42,11 @@ final class JobReader {
 
 	Optional<Job> find(String id) {
 		return sql.first("read-job", sql.parameters().with("id", id), (row, number) -> job(row, 0))
-			.or(() -> query("read-history", List.of(id), JobStore.WHOLE_PAYLOAD).stream().findFirst())
+			.or(() -> query("read-history", sql.parameters().ids(List.of(id)), JobStore.WHOLE_PAYLOAD).stream()
+				.findFirst())
 			.filter((job) -> job.info().queue().equals(queue));
 	}
 
-	/** Leaves out a job that leaves the state between the two statements. */
 	List<JobInfo> list(JobState state, int offset, int limit) {
 		String statement = switch (state) {
 			case SCHEDULED -> "list-scheduled";
@@ -53,16 +55,14 @@ final class JobReader {
 			case SUCCEEDED -> "list-history";
 			case DEAD, CANCELLED -> "list-finished";
 		};
-		List<String> ids = sql.query(statement,
-				sql.parameters()
-					.queue(queue)
-					.with("state", RowState.of(state).stored())
-					.with("offset", offset)
-					.with("max", limit)
-					.with("scan", (long) offset + limit),
-				SqlSession.ID);
+		Parameters place = sql.parameters()
+			.queue(queue)
+			.with("state", RowState.of(state).stored())
+			.with("offset", offset)
+			.with("max", limit)
+			.with("scan", (long) offset + limit);
 		JobPage page = new JobPage();
-		for (List<Job> batch : inBatches(ids)) {
+		for (List<Job> batch : completable(query(statement, place, shareOf(limit)))) {
 			complete(batch).stream().map(Job::info).filter((job) -> job.state() == state).forEach(page::add);
 		}
 		return page.toList();
@@ -72,8 +72,15 @@ final class JobReader {
 	 * Returns the jobs in batches, each of which is small enough to {@link #complete}.
 	 */
 	List<List<Job>> inBatches(List<String> ids) {
-		return Batches.of(read(ids, Batches.MAX_BYTES / 2 / Math.max(1, ids.size())), Job::bytesToRead,
-				Batches.MAX_BYTES);
+		return completable(read(ids, shareOf(ids.size())));
+	}
+
+	private static int shareOf(int jobs) {
+		return Batches.MAX_BYTES / 2 / Math.max(1, jobs);
+	}
+
+	private static List<List<Job>> completable(List<Job> jobs) {
+		return Batches.of(jobs, Job::bytesToRead, Batches.MAX_BYTES);
 	}
 
 	/** Adds the large payloads and errors, and leaves out jobs that have since gone. */
@@ -81,7 +88,10 @@ final class JobReader {
 		Map<String, Job> whole = byId(batch.stream().filter((job) -> job.bytesToRead() > 0).map(Job::id).toList(),
 				JobStore.WHOLE_PAYLOAD);
 		return batch.stream().filter((job) -> job.bytesToRead() == 0 || whole.containsKey(job.id())).map((job) -> {
-			JobInfo content = whole.getOrDefault(job.id(), job).info();
+			if (job.bytesToRead() == 0) {
+				return job;
+			}
+			JobInfo content = Objects.requireNonNull(whole.get(job.id())).info();
 			return new Job(JobPage.withContent(job.info(), content.errors(), content.payload()), job.headers(), 0);
 		}).toList();
 	}
@@ -99,26 +109,38 @@ final class JobReader {
 		Map<String, Job> jobs = new HashMap<>();
 		for (String statement : List.of("read-jobs", "read-history")) {
 			for (List<String> batch : Batches.of(ids.stream().filter((id) -> !jobs.containsKey(id)).toList())) {
-				query(statement, batch, share).forEach((job) -> jobs.put(job.id(), job));
+				query(statement, sql.parameters().ids(batch), share).forEach((job) -> jobs.put(job.id(), job));
 			}
 		}
 		jobs.values().removeIf((job) -> !job.info().queue().equals(queue));
 		return jobs;
 	}
 
-	private List<Job> query(String statement, List<String> ids, int share) {
-		return sql.query(statement,
-				sql.parameters().ids(ids).with("payloadBytes", Math.min(payloadBytes, share)).with("errorBytes", share),
+	private List<Job> query(String statement, Parameters which, int share) {
+		return sql.query(statement, which.with("payloadBytes", Math.min(payloadBytes, share)).with("errorBytes", share),
 				(row, number) -> {
-					int payload = Math.min(payloadBytes, row.getInt("payload_bytes"));
-					int errors = row.getInt("error_bytes");
+					int payload = Math.min(payloadBytes, row.getInt(20));
+					int errors = row.getInt(21);
 					return job(row, (payload > share || errors > share) ? payload + errors : 0);
 				});
 	}
 
+	/** Reads the SQL's {@code job_columns}. Names would cost a tenth of a call. */
 	private static Job job(ResultSet row, int bytesToRead) throws SQLException {
-		Map<String, String> headers = StoredJson.headers(row.getString("headers"));
-		return new Job(Rows.jobInfo(row, headers), headers, bytesToRead);
+		RowState state = RowState.of(row.getString(3), row.getObject(4) != null);
+		long dueAt = row.getLong(7);
+		boolean due = dueAt <= row.getLong(17);
+		JobInfo job = new JobInfo(row.getString(1), row.getString(2), state.visible(due),
+				row.getInt(12) + ((state == RowState.RUNNING) ? 1 : 0), row.getInt(6), Micros.instant(row.getLong(8)),
+				Micros.instant(dueAt), Rows.instant(row, 9), Rows.instant(row, 10), Rows.text(row.getBytes(14)),
+				Rows.text(row.getBytes(15)), StoredJson.progress(row.getString(13)),
+				StoredJson.errors(row.getString(19)), Objects.requireNonNullElse(Rows.text(row.getBytes(18)), ""));
+		boolean awaitsTurn = state == RowState.BLOCKED || (state == RowState.ARRIVED && due);
+		Map<String, String> headers = StoredJson.headers(row.getString(16));
+		return new Job(
+				JobHeaders.describe(job, headers, Rows.instant(row, 11),
+						awaitsTurn ? JobInfo.Reason.AWAITING_TURN : Rows.reason(row.getString(5))),
+				headers, bytesToRead);
 	}
 
 	/**

@@ -102,7 +102,7 @@ public final class JobWriter {
 	private void insertBatch(List<NewJob> jobs) {
 		boolean plain = arePlain(jobs);
 		boolean plainRows = plain && jobs.get(0).watcher() == null;
-		String oneRow = plainRows ? "insert-plain-job" : "insert-job";
+		String oneRow = plainRows ? "insert-plain-job" : statementWithOptions(jobs);
 		Function<NewJob, Parameters> toRow = plainRows ? this::plainRow : this::row;
 		if (jobs.size() == 1) {
 			sql.update(oneRow, toRow.apply(jobs.get(0)));
@@ -132,6 +132,13 @@ public final class JobWriter {
 			}
 		}
 		return !first.headers().containsKey(JobRequest.TENANT);
+	}
+
+	private static String statementWithOptions(List<NewJob> jobs) {
+		boolean needsAll = jobs.stream()
+			.anyMatch((job) -> job.expiry() != null || job.watcher() != null
+					|| job.headers().containsKey(JobRequest.TENANT));
+		return needsAll ? "insert-job" : "insert-job-with-options";
 	}
 
 	private Parameters plainRow(NewJob job) {

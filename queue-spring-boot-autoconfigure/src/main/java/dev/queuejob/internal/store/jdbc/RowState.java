@@ -29,12 +29,15 @@ enum RowState {
 		this.visible = visible;
 	}
 
-	/** A job runs while it has a lease. PostgreSQL leaves its state ready meanwhile. */
 	static RowState of(ResultSet row) throws SQLException {
-		if (row.getObject("lease_until") != null) {
+		return of(row.getString("state"), row.getObject("lease_until") != null);
+	}
+
+	/** A job runs while it has a lease. PostgreSQL leaves its state ready meanwhile. */
+	static RowState of(String state, boolean hasLease) {
+		if (hasLease) {
 			return RUNNING;
 		}
-		String state = row.getString("state");
 		return state.startsWith(ReadyStates.PREFIX) ? READY : valueOf(state.toUpperCase(Locale.ROOT));
 	}
 

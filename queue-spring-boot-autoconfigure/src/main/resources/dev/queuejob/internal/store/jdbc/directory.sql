@@ -20,23 +20,25 @@ select id, queue, state, lease_until, reason, priority, due_at, enqueued_at, sta
   attempts, progress, job_key, order_key, headers, :now as read_at, payload, errors
 from queue_job where id = :id and state not in ('succeeded', 'departed')
 
--- name: read-jobs
--- Gives the start of each payload, the errors if they are short, and the full size of both.
-select id, queue, state, lease_until, reason, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
+-- phrase: job_columns
+-- JobReader reads them by position. They end in the start of the payload, the errors if they are short, and both sizes.
+id, queue, state, lease_until, reason, priority, due_at, enqueued_at, started_at, finished_at, expires_at,
   attempts, progress, job_key, order_key, headers, :now as read_at,
-  substring(payload from 1 for :payloadBytes) as payload, octet_length(payload) as payload_bytes,
-  case when octet_length(errors) <= :errorBytes then errors end as errors, octet_length(errors) as error_bytes
-from queue_job /* by primary key */
-where id in (:ids) and state not in ('succeeded', 'departed')
+  substring(payload from 1 for :payloadBytes), case when octet_length(errors) <= :errorBytes then errors end,
+  octet_length(payload), octet_length(errors)
+
+-- phrase: history_columns
+-- The same for a succeeded job.
+id, queue, 'succeeded' as state, null as lease_until, null as reason, priority, due_at, enqueued_at, started_at,
+  finished_at, expires_at, attempts, progress, job_key, order_key, headers, :now as read_at,
+  substring(history_payload from 1 for :payloadBytes), case when octet_length(errors) <= :errorBytes then errors end,
+  octet_length(history_payload), octet_length(errors)
+
+-- name: read-jobs
+select job_columns from queue_job /* by primary key */ where id in (:ids) and state not in ('succeeded', 'departed')
 
 -- name: read-history
--- The same for succeeded jobs.
-select id, queue, 'succeeded' as state, null as lease_until, null as reason, priority, due_at, enqueued_at, started_at,
-  finished_at, expires_at, attempts, progress, job_key, order_key, headers, :now as read_at,
-  substring(history_payload from 1 for :payloadBytes) as payload, octet_length(history_payload) as payload_bytes,
-  case when octet_length(errors) <= :errorBytes then errors end as errors, octet_length(errors) as error_bytes
-from queue_history /* by queue_history_id */
-where id in (:ids)
+select history_columns from queue_history /* by queue_history_id */ where id in (:ids)
 
 -- name: job-states
 select id, queue, state, lease_until, due_at, expires_at, :now as read_at, job_key, turn_key, headers, reason,
@@ -113,8 +115,11 @@ select (select count(*) from (
       order by queue, state, sort_rank, sort_at, id limit :max) counted) as scheduled,
   (select count(*) from (
       select 1 as one from queue_job /* by queue_job_order */
-      where queue = :queue and state between 'ready' and 'ready-9'
-      order by queue, state, sort_rank, sort_at, id limit :max) counted)
+      where queue = :queue and state = 'ready' order by queue, state, sort_rank, sort_at, id limit :max) counted)
+    + (select count(*) from (
+        select 1 as one from queue_job /* by queue_job_order */
+        where queue = :queue and state between 'ready-1' and 'ready-9'
+        order by queue, state, sort_rank, sort_at, id limit :max) counted)
     + (select count(*) from (
         select 1 as one from queue_job /* by queue_job_order */
         where queue = :queue and state = 'scheduled' and sort_rank = 0 and sort_at <= :now
@@ -164,42 +169,61 @@ update queue_state /* by primary key */ set consumed_to = :now + :lease where qu
 select queue from queue_state
 
 -- name: list-scheduled
--- The ids of a page are cut from index entries.
-select id
+-- A page is cut from index entries, and only its own rows are read.
+select job_columns
 from (
-  (select id, sort_at as place_at from queue_job /* by queue_job_order */
-    where queue = :queue and state = 'scheduled' and sort_rank = 0 and sort_at > :now and :scan > 0
-    order by queue, state, sort_rank, sort_at, id limit :scan)
-  union all (select id, sort_at as place_at from queue_job /* by queue_job_order */
-    where queue = :queue and state = 'arrived' and :scan > 0 order by queue, state, sort_rank, sort_at, id limit :scan)
-  union all (select id, sort_at as place_at from queue_job /* by queue_job_order */
-    where queue = :queue and state = 'blocked' and :scan > 0
-    order by queue, state, sort_rank, sort_at, id limit :scan)) entries
-order by place_at, id limit :max offset :offset
+  select id as page_id, place_at
+  from (
+    (select id, sort_at as place_at from queue_job /* by queue_job_order */
+      where queue = :queue and state = 'scheduled' and sort_rank = 0 and sort_at > :now and :scan > 0
+      order by queue, state, sort_rank, sort_at, id limit :scan)
+    union all (select id, sort_at as place_at from queue_job /* by queue_job_order */
+      where queue = :queue and state = 'arrived' and :scan > 0 order by queue, state, sort_rank, sort_at, id limit :scan)
+    union all (select id, sort_at as place_at from queue_job /* by queue_job_order */
+      where queue = :queue and state = 'blocked' and :scan > 0
+      order by queue, state, sort_rank, sort_at, id limit :scan)) entries
+  order by place_at, id limit :max offset :offset) page
+join queue_job /* by primary key */ on id = page_id order by place_at, page_id
 
 -- name: list-ready
-select id
+-- Within a priority, the tenants' jobs are numbered from beyond any due time, so that they follow those with no tenant.
+select job_columns
 from (
-  (select id, sort_rank as place_rank, '-' as place_tenant, sort_at as place_at
-    from queue_job /* by queue_job_order */
-    where queue = :queue and state = 'ready' and :scan > 0 order by queue, state, sort_rank, sort_at, id limit :scan)
-  union all (select id, -priority, tenant, due_at from queue_job /* by queue_job_order */
-    where queue = :queue and state between 'ready-1' and 'ready-9' and :scan > 0
-    order by queue, state, sort_rank, sort_at, id limit :scan)
-  union all (select id, -priority, coalesce(tenant, '-'), due_at from queue_job /* by queue_job_order */
-    where queue = :queue and state = 'scheduled' and sort_rank = 0 and sort_at <= :now and :scan > 0
-    order by priority desc, coalesce(tenant, '-'), due_at, id limit :scan)) entries
-order by place_rank, place_tenant, place_at, id limit :max offset :offset
+  select id as page_id, place_rank, place_at
+  from (
+    (select id, sort_rank as place_rank, sort_at as place_at from queue_job /* by queue_job_order */
+      where queue = :queue and state = 'ready' and :scan > 0 order by queue, state, sort_rank, sort_at, id limit :scan)
+    union all (
+      select id, -priority,
+        case when tenant is null then due_at else 4000000000000000000 + row_number() over (order by tenant, due_at, id) end
+      from (
+        (select id, priority, tenant, due_at from queue_job /* by queue_job_order */
+          where queue = :queue and state between 'ready-1' and 'ready-9' and :scan > 0
+          order by queue, state, sort_rank, sort_at, id limit :scan)
+        union all (select id, priority, tenant, due_at from queue_job /* by queue_job_order */
+          where queue = :queue and state = 'scheduled' and sort_rank = 0 and sort_at <= :now and :scan > 0
+          order by priority desc, coalesce(tenant, '-'), due_at, id limit :scan)) others)) entries
+  order by place_rank, place_at, id limit :max offset :offset) page
+join queue_job /* by primary key */ on id = page_id order by place_rank, place_at, page_id
 
 -- name: list-running
-select id from queue_job /* by queue_job_order */
-where state = 'running' and queue = :queue order by priority desc, due_at, id limit :max offset :offset
+select job_columns
+from (
+  select id as page_id, -priority as place_rank, due_at as place_at from queue_job /* by queue_job_order */
+  where state = 'running' and queue = :queue order by priority desc, due_at, id limit :max offset :offset) page
+join queue_job /* by primary key */ on id = page_id order by place_rank, place_at, page_id
 
 -- name: list-finished
-select id from queue_job /* by queue_job_order */
-where queue = :queue and state = :state
-order by queue desc, state desc, sort_rank desc, sort_at desc, id desc limit :max offset :offset
+select job_columns
+from (
+  select id as page_id, sort_at as place_at from queue_job /* by queue_job_order */
+  where queue = :queue and state = :state
+  order by queue desc, state desc, sort_rank desc, sort_at desc, id desc limit :max offset :offset) page
+join queue_job /* by primary key */ on id = page_id order by place_at desc, page_id desc
 
 -- name: list-history
-select id from queue_history /* by primary key */
-where queue = :queue order by queue desc, finished_at desc, id desc limit :max offset :offset
+select history_columns
+from (
+  select id as page_id, finished_at as place_at from queue_history /* by primary key */
+  where queue = :queue order by queue desc, finished_at desc, id desc limit :max offset :offset) page
+join queue_history /* by queue_history_id */ on id = page_id order by place_at desc, page_id desc

@@ -8,8 +8,15 @@ values (
   :id, :queue, :state, :priority, coalesce(:time, :now + :delay), :now, coalesce(:expiryTime, :now + :expiryDelay),
   :payload, :headers, :key, :orderKey, :orderKey, :now, :tenant, :watchers)
 
+-- name: insert-job-with-options
+-- Each parameter costs the server time. This is for jobs that have no expiry, tenant or watcher.
+insert into queue_job (
+  id, queue, state, priority, due_at, enqueued_at, payload, headers, job_key, order_key, turn_key, turn_at)
+values (
+  :id, :queue, :state, :priority, coalesce(:time, :now + :delay), :now, :payload, :headers, :key, :orderKey, :orderKey, :now)
+
 -- name: insert-plain-job
--- Most jobs have no options, and each parameter costs the server time.
+-- This is for jobs that have no options either, as most do not.
 insert into queue_job (id, queue, state, priority, due_at, enqueued_at, payload, headers)
 values (:id, :queue, 'ready', 0, :now, :now, :payload, :headers)
 

@@ -78,9 +78,16 @@ lease_until is not null and id = any (array(select unnest(ids) from queue_claim 
 -- phrase: state = 'running' and queue = c.queue
 lease_until is not null and id = any (array(select unnest(ids) from queue_claim where queue = c.queue))
 
+-- phrase: join queue_job /* by primary key */ on id = page_id
+-- This and the next look each row up, however large the planner takes the page to be.
+cross join lateral (select * from queue_job where id = page_id limit 1) job
+
+-- phrase: join queue_history /* by queue_history_id */ on id = page_id
+cross join lateral (select * from queue_history where id = page_id limit 1) job
+
 -- phrase: history_payload
 -- The history has no copy of the payload of a job that has kept its row.
-coalesce(payload, (select kept.payload from queue_job kept where kept.id = queue_history.id), '')
+coalesce(payload, (select kept from (select id as kept_id, payload as kept from queue_job) jobs where kept_id = id), '')
 
 -- name: offer-key
 insert into queue_key (queue, job_key, job_id) values (:queue, :key, :id) on conflict do nothing
