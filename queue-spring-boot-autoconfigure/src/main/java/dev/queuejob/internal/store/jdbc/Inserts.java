@@ -192,8 +192,7 @@ final class Inserts {
 	}
 
 	private String lockKey(Parameters job) {
-		// Elsewhere, locking a key that is absent would lock its neighbours out.
-		Optional<String> holder = (sql.dialect() == Dialect.POSTGRESQL) ? sql.first("lock-key", job, SqlSession.ID)
+		Optional<String> holder = sql.has("lock-key-at-once") ? sql.first("lock-key-at-once", job, SqlSession.ID)
 				: Optional.empty();
 		// The clean-up may delete the key between the two statements.
 		while (holder.isEmpty()) {

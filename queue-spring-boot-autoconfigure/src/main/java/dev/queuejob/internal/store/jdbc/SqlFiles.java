@@ -46,6 +46,10 @@ final class SqlFiles {
 					COMMENT.matcher(entry.group(3)).replaceAll("").strip().replaceAll("\\s+", " ")));
 	}
 
+	boolean has(String name) {
+		return statements.containsKey(name);
+	}
+
 	String statement(String name) {
 		String text = Objects.requireNonNull(statements.get(name), () -> "No statement is named " + name);
 		return UNSPELLED_HINT.matcher(spell(text, phrases)).replaceAll("");

@@ -62,6 +62,11 @@ public final class SqlSession {
 		return dialect;
 	}
 
+	/** Returns whether this database has a statement that only some have. */
+	boolean has(String name) {
+		return statements.has(name);
+	}
+
 	public Parameters parameters() {
 		return new Parameters(dialect, statements.clock());
 	}

@@ -97,6 +97,10 @@ final class Statements {
 		files.load(Statements.class, "mariadb");
 	}
 
+	boolean has(String name) {
+		return files.has(name);
+	}
+
 	String text(String name) {
 		String text = finish.apply(files.statement(name));
 		logger.debug("Statement {}: {}", name, text);

@@ -65,3 +65,8 @@ straight_join queue_wakeup w force index (primary) on id = wanted
 set statement sql_safe_updates = 0 for delete e
 from json_table(json_array(:ids), '$[*]' columns (wanted char(36) character set ascii collate ascii_bin path '$')) ids
 straight_join queue_end e force index (primary) on id = wanted
+
+-- name: lock-key-at-once
+-- If the key is taken, MariaDB locks and returns the row that is there.
+insert into queue_key (queue, job_key, job_id) values (:queue, :key, :id) on duplicate key update queue = queue
+returning job_id as id

@@ -89,6 +89,10 @@ cross join lateral (select * from queue_history where id = page_id limit 1) job
 -- The history has no copy of the payload of a job that has kept its row.
 coalesce(payload, (select kept from (select id as kept_id, payload as kept from queue_job) jobs where kept_id = id), '')
 
+-- name: lock-key-at-once
+-- Elsewhere, locking a key that is absent would lock its neighbours out.
+select job_id as id from queue_key where queue = :queue and job_key = :key for update
+
 -- name: offer-key
 insert into queue_key (queue, job_key, job_id) values (:queue, :key, :id) on conflict do nothing
 
