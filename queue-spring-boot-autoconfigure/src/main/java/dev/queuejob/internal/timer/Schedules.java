@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 import dev.queuejob.TimerSchedule;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,9 @@ final class Schedules {
 	static @Nullable Instant after(TimerSchedule schedule, Instant tick, Instant now) {
 		Duration rate = schedule.fixedRate();
 		if (rate != null) {
-			return tick.plus(rate.multipliedBy(Duration.between(tick, now).dividedBy(rate) + 1));
+			long missed = TimeUnit.NANOSECONDS.convert(Duration.between(tick, now))
+					/ TimeUnit.NANOSECONDS.convert(rate);
+			return tick.plus(rate.multipliedBy(missed + 1));
 		}
 		return (schedule.cron() != null) ? cronAfter(schedule, now) : null;
 	}

@@ -1,6 +1,7 @@
 package dev.queuejob.internal.timer;
 
 import java.time.Instant;
+import java.util.Map;
 
 import dev.queuejob.internal.store.RecordSnapshot;
 import dev.queuejob.internal.store.StoredRecord;
@@ -21,8 +22,14 @@ public interface TimerRule {
 	 *
 	 * @param timer its new state
 	 * @param tickAt if set, its last job is a new one to enqueue, which was due then
+	 * @param tickHeaders that job's headers
 	 */
-	record Change(StoredRecord timer, @Nullable Instant tickAt) {
+	record Change(StoredRecord timer, @Nullable Instant tickAt, Map<String, String> tickHeaders) {
+
+		public Change(StoredRecord timer, @Nullable Instant tickAt) {
+			this(timer, tickAt, Map.of());
+		}
+
 	}
 
 }

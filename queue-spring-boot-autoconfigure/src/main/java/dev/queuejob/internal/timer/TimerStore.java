@@ -4,7 +4,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -91,13 +90,12 @@ public record TimerStore(RecordStore records) {
 
 	private static Optional<RecordChange> changeOf(RecordSnapshot seen, TimerRule rule) {
 		return Optional.ofNullable(rule.apply(seen))
-			.map((change) -> new RecordChange(seen, change.timer(),
-					(change.tickAt() != null) ? tick(change.timer(), change.tickAt()) : null));
+			.map((change) -> new RecordChange(seen, change.timer(), (change.tickAt() != null)
+					? tick(change.timer(), change.tickAt()).withHeaders(change.tickHeaders()) : null));
 	}
 
 	private static NewJob tick(StoredRecord timer, Instant dueAt) {
 		return NewJob.of(timer.queue(), timer.payload())
-			.withHeaders(TimerState.of(timer).map(TimerState::headers).orElse(Map.of()))
 			.withId(Objects.requireNonNull(timer.lastJobId()))
 			.withDue(Due.at(dueAt));
 	}

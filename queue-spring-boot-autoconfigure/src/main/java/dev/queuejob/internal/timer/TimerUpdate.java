@@ -87,7 +87,7 @@ record TimerUpdate(RecordSnapshot seen, TimerState state) {
 	}
 
 	private Change enqueue(TimerState next, Instant tick) {
-		return new Change(stored(next.withLastAt(tick), JobIds.next(), Duration.ZERO), tick);
+		return new Change(stored(next.withLastAt(tick), JobIds.next(), Duration.ZERO), tick, next.headers());
 	}
 
 	/** Changes the details and enqueues nothing. */
