@@ -18,6 +18,7 @@ import org.springframework.boot.context.properties.bind.PropertySourcesPlacehold
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
 import org.springframework.boot.convert.DurationStyle;
 import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.core.env.Environment;
@@ -70,8 +71,12 @@ public final class Settings {
 	 * @param map one of the prefixes in {@link NamedProperties}
 	 */
 	public <T> T bindNamed(String map, String name, Class<T> type) {
-		return new Binder(List.<ConfigurationPropertySource>copyOf(namedProperties()), values)
-			.bindOrCreate(NamedProperties.prefix(map, name), type);
+		ConfigurationPropertyName parent = ConfigurationPropertyName.of(map);
+		List<ConfigurationPropertySource> sources = namedProperties().stream()
+			.filter((named) -> named.source().containsDescendantOf(parent) != ConfigurationPropertyState.ABSENT)
+			.map(ConfigurationPropertySource.class::cast)
+			.toList();
+		return new Binder(sources, values).bindOrCreate(NamedProperties.prefix(map, name), type);
 	}
 
 	private List<NamedProperties> namedProperties() {

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 import org.springframework.core.io.ClassPathResource;
+import org.springframework.util.StringUtils;
 import org.springframework.util.function.ThrowingSupplier;
 
 /**
@@ -19,16 +20,15 @@ import org.springframework.util.function.ThrowingSupplier;
  */
 final class SqlFiles {
 
-	private static final Pattern ENTRY = Pattern.compile(
-			"^-- (name|phrase): ([^\\r\\n]+)$(.*?)(?=^-- (?:name|phrase): |\\z)", Pattern.MULTILINE | Pattern.DOTALL);
+	private static final String STATEMENT = "-- name: ";
 
-	private static final Pattern COMMENT = Pattern.compile("^\\s*--.*$", Pattern.MULTILINE);
+	private static final String PHRASE = "-- phrase: ";
 
 	private static final Pattern UNSPELLED_HINT = Pattern.compile(" /\\* by [\\w ]+ \\*/");
 
-	private final Map<String, String> statements = new HashMap<>();
+	private final Map<String, CharSequence> statements = new HashMap<>();
 
-	private final Map<String, String> phrases = new HashMap<>();
+	private final Map<String, CharSequence> phrases = new HashMap<>();
 
 	SqlFiles copy() {
 		SqlFiles copy = new SqlFiles();
@@ -40,10 +40,17 @@ final class SqlFiles {
 	/** Reads a file from the package of the given class. */
 	void load(Class<?> neighbour, String file) {
 		ClassPathResource resource = new ClassPathResource(file + ".sql", neighbour);
-		ENTRY.matcher(ThrowingSupplier.of(() -> resource.getContentAsString(StandardCharsets.UTF_8)).get())
-			.results()
-			.forEach((entry) -> (entry.group(1).equals("name") ? statements : phrases).put(entry.group(2),
-					COMMENT.matcher(entry.group(3)).replaceAll("").strip().replaceAll("\\s+", " ")));
+		String text = ThrowingSupplier.of(() -> resource.getContentAsString(StandardCharsets.UTF_8)).get();
+		StringBuilder entry = new StringBuilder();
+		for (String line : StringUtils.tokenizeToStringArray(text, "\r\n")) {
+			if (line.startsWith(STATEMENT) || line.startsWith(PHRASE)) {
+				entry = new StringBuilder();
+				(line.startsWith(STATEMENT) ? statements : phrases).put(line.substring(line.indexOf(':') + 2), entry);
+			}
+			else if (!line.startsWith("--")) {
+				entry.append(entry.isEmpty() ? "" : " ").append(line);
+			}
+		}
 	}
 
 	boolean has(String name) {
@@ -51,14 +58,14 @@ final class SqlFiles {
 	}
 
 	String statement(String name) {
-		String text = Objects.requireNonNull(statements.get(name), () -> "No statement is named " + name);
+		CharSequence text = Objects.requireNonNull(statements.get(name), () -> "No statement is named " + name);
 		return UNSPELLED_HINT.matcher(spell(text, phrases)).replaceAll("");
 	}
 
 	/** A spelling may use the other phrases. The longest phrase that matches counts. */
-	private static String spell(String text, Map<String, String> phrases) {
+	private static String spell(CharSequence text, Map<String, CharSequence> phrases) {
 		if (phrases.isEmpty()) {
-			return text;
+			return text.toString();
 		}
 		String anyPhrase = phrases.keySet()
 			.stream()
@@ -66,7 +73,7 @@ final class SqlFiles {
 			.map(Pattern::quote)
 			.collect(Collectors.joining("|", "(?<!\\w)(?:", ")(?!\\w)"));
 		return Pattern.compile(anyPhrase).matcher(text).replaceAll((phrase) -> {
-			Map<String, String> others = new HashMap<>(phrases);
+			Map<String, CharSequence> others = new HashMap<>(phrases);
 			return Matcher.quoteReplacement(spell(Objects.requireNonNull(others.remove(phrase.group())), others));
 		});
 	}
