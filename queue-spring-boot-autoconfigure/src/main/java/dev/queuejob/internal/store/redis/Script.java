@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 import org.springframework.data.redis.core.script.RedisScript;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * A Lua script. It names a key of its queue as {@code key.ready}, and is sent exactly the
@@ -30,25 +32,26 @@ final class Script {
 	/** Begins a script's name for the key that format 1 had in place of a moved one. */
 	private static final String FORMER = "former";
 
-	private final List<String> keys;
-
-	private final byte[] source;
-
-	private final String sha;
+	/**
+	 * An application uses few of the scripts, and should not wait for the rest to start.
+	 */
+	private final Supplier<Assembled> assembled;
 
 	private final @Nullable Script packed;
 
 	Script(String name) {
-		this(LuaSource.of(name), "");
+		this(SingletonSupplier.of(() -> LuaSource.of(name))::obtain, "");
 	}
 
-	private Script(String body, String preamble) {
+	private Script(Supplier<String> body, String preamble) {
 		this.packed = preamble.isEmpty() ? new Script(body, UNPACK) : null;
+		this.assembled = SingletonSupplier.of(() -> assemble(preamble, body.get()))::obtain;
+	}
+
+	private static Assembled assemble(String preamble, String body) {
 		List<String> names = KEY.matcher(body).results().map((key) -> key.group(1)).distinct().toList();
-		this.keys = names.stream().map(Script::storedName).toList();
 		String text = preamble + withKeys(body, names);
-		this.source = text.getBytes(StandardCharsets.UTF_8);
-		this.sha = RedisScript.of(text).getSha1();
+		return new Assembled(names.stream().map(Script::storedName).toList(), text, RedisScript.of(text).getSha1());
 	}
 
 	private static String storedName(String name) {
@@ -75,7 +78,7 @@ final class Script {
 
 	/** Returns the last parts of its keys' names, in the order that it expects them. */
 	List<String> keys() {
-		return keys;
+		return assembled.get().keys();
 	}
 
 	/** Returns the same script for arguments that are {@link Arguments#packed()}. */
@@ -84,11 +87,14 @@ final class Script {
 	}
 
 	byte[] source() {
-		return source;
+		return assembled.get().text().getBytes(StandardCharsets.UTF_8);
 	}
 
 	String sha() {
-		return sha;
+		return assembled.get().sha();
+	}
+
+	private record Assembled(List<String> keys, String text, String sha) {
 	}
 
 }
