@@ -18,9 +18,9 @@ import dev.queuejob.internal.store.StoredJson;
 import dev.queuejob.internal.support.Micros;
 
 /**
- * Reads jobs by their ids. A first read gives every job, with its payload and errors if
- * they are small. The large ones follow a few megabytes at a time, because a driver holds
- * a whole result in memory.
+ * Reads jobs, by their ids or as a page. A first read gives every job, with its payload
+ * and errors if they are small. The large ones follow a few megabytes at a time, because
+ * a driver holds a whole result in memory. A single job is read whole.
  */
 final class JobReader {
 

@@ -68,21 +68,21 @@ where id in (:ids) and state <> 'departed' and lease_until is null for update sk
 update queue_job /* by primary key */ set state = 'cancelled', reason = :reason, finished_at = :now where id in (:ids)
 
 -- name: cancel-if-waiting
--- "concat" keeps this and the next two off the queue's index.
+-- "rtrim" keeps this and the next two off the queue's index.
 update queue_job /* by primary key */ set state = 'cancelled', reason = :reason, finished_at = :now
-where id = :id and concat(queue, '') = :queue and lease_until is null and finished_at is null and watchers is null
+where id = :id and rtrim(queue) = :queue and lease_until is null and finished_at is null and watchers is null
 
 -- name: reprioritize-if-waiting
 update queue_job /* by primary key */
 set priority = :priority,
   state = case when state like 'ready-%' then concat('ready-', 3000 - :priority, '-', tenant) else state end
-where id = :id and concat(queue, '') = :queue and lease_until is null and finished_at is null
+where id = :id and rtrim(queue) = :queue and lease_until is null and finished_at is null
 
 -- name: reschedule-if-waiting
 -- A ready job becomes scheduled, and the next poll makes it ready if it is due.
 update queue_job /* by primary key */
 set due_at = :time, state = case when state like 'ready%' then 'scheduled' else state end
-where id = :id and concat(queue, '') = :queue and lease_until is null and finished_at is null
+where id = :id and rtrim(queue) = :queue and lease_until is null and finished_at is null
 
 -- name: request-stop
 update queue_job /* by primary key */ set stop_requested = true where id in (:ids)
@@ -202,7 +202,7 @@ from (
           order by queue, state, sort_rank, sort_at, id limit :scan)
         union all (select id, priority, tenant, due_at from queue_job /* by queue_job_order */
           where queue = :queue and state = 'scheduled' and sort_rank = 0 and sort_at <= :now and :scan > 0
-          order by priority desc, coalesce(tenant, '-'), due_at, id limit :scan)) others)) entries
+          order by priority desc, coalesce(tenant, '-'), due_at, id limit :scan)) remaining)) entries
   order by place_rank, place_at, id limit :max offset :offset) page
 join queue_job /* by primary key */ on id = page_id order by place_rank, place_at, page_id
 

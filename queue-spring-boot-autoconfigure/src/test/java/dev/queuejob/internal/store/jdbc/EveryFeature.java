@@ -3,6 +3,7 @@ package dev.queuejob.internal.store.jdbc;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -110,7 +111,11 @@ final class EveryFeature {
 		String failing = queue.enqueue("fails");
 		String cancelled = queue.job("later").uniqueKey("u").delay(Duration.ofHours(1)).enqueue();
 		assertThat(queue.reprioritize(cancelled, 1)).isTrue();
-		assertThat(queue.reschedule(cancelled, Instant.now().plusSeconds(60))).isTrue();
+		Instant dueAt = Instant.now().plusSeconds(60).truncatedTo(ChronoUnit.SECONDS);
+		assertThat(queue.reschedule(cancelled, dueAt)).isTrue();
+		assertThat(queue.find(cancelled)).get()
+			.extracting(JobInfo::priority, JobInfo::scheduledAt)
+			.containsExactly(1, dueAt);
 		assertThat(queue.list(JobState.READY, 0, 5)).map(JobInfo::id).containsExactly(failing);
 		assertThat(queue.list(JobState.SCHEDULED, 0, 5)).map(JobInfo::id).containsExactly(cancelled);
 		assertThat(queue.cancelByKey("u")).isEqualTo(CancelResult.CANCELLED);
