@@ -66,6 +66,8 @@ final class QueueConsumer extends DefaultConsumer {
 
 	private final Map<Long, CompletableFuture<Boolean>> replacing = new ConcurrentHashMap<>();
 
+	private final RedeliveryDelays redeliveryDelays = new RedeliveryDelays(ThreadLocalRandom.current());
+
 	private final List<String> consumerTags = new ArrayList<>();
 
 	private final long openedAt = System.nanoTime();
@@ -258,12 +260,7 @@ final class QueueConsumer extends DefaultConsumer {
 
 	private void receive(long tag, JobMessage message, boolean redelivered) {
 		if (redelivered) {
-			// A random delay separates jobs that were lost together. Otherwise a job that
-			// crashes its worker would take the same others with it every time. The range
-			// widens as they come closer to being dead letters.
-			long range = 1000L * Math.min(message.history().crashes() + 1, 4);
-			replace(tag, null,
-					message.afterCrash(Duration.ofMillis(250 + ThreadLocalRandom.current().nextLong(range))));
+			replace(tag, null, message.afterCrash(redeliveryDelays.next(message.history().crashes())));
 			return;
 		}
 		arrived.add(new Receipt(this, tag, message));
