@@ -1,5 +1,6 @@
 package dev.queuejob.internal.store.jdbc;
 
+import java.sql.Savepoint;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -37,6 +38,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.orm.jpa.EntityManagerHolder;
@@ -111,6 +114,26 @@ abstract class TransactionsContract extends BackendTest {
 			status.setRollbackOnly();
 		});
 		assertThat(ready(queue)).containsExactly("kept", "separate");
+	}
+
+	/**
+	 * Spring is not told of such a savepoint, so no job can be held back for the commit.
+	 */
+	@ParameterizedTest(name = "jpa: {0}")
+	@ValueSource(booleans = { false, true })
+	void aSavepointThatIsSetOnTheConnectionTakesItsJobsAlong(boolean jpa) {
+		TestNode node = nodeWith(jpa).start();
+		JobQueue<String> queue = node.queue(name);
+		ConnectionCallback<String> enqueues = (connection) -> {
+			queue.enqueue("before");
+			Savepoint savepoint = connection.setSavepoint();
+			queue.enqueue("undone");
+			queue.enqueue("undone too");
+			connection.rollback(savepoint);
+			return queue.enqueue("after");
+		};
+		transactions(node).execute((status) -> new JdbcTemplate(node.bean(DataSource.class)).execute(enqueues));
+		assertThat(ready(queue)).containsExactly("before", "after");
 	}
 
 	@Test
