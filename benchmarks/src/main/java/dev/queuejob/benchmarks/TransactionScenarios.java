@@ -28,6 +28,8 @@ final class TransactionScenarios {
 
 	private static final int HANDLED = 36_000;
 
+	private static final Enqueues ONE_BY_ONE = (queue, payloads) -> payloads.forEach(queue::enqueue);
+
 	private TransactionScenarios() {
 	}
 
@@ -38,17 +40,18 @@ final class TransactionScenarios {
 				.with("Queue", () -> on(server, TransactionScenarios::handler))
 				.with("plain threads", () -> on(server, TransactionScenarios::plainThreads)));
 			scenarios.add(enqueues(server, "transaction-one-enqueue", 1));
-			scenarios.add(enqueues(server, "transaction-ten-enqueues", 10));
+			scenarios.add(enqueues(server, "transaction-ten-enqueues", 10).with("Queue, enqueueAll",
+					() -> on(server, (setup) -> queue(setup, 10, JobQueue::enqueueAll))));
 		}
 		return scenarios;
 	}
 
 	private static Scenario enqueues(Server server, String name, int each) {
 		Scenario scenario = server.scenario(name)
-			.with("Queue", () -> on(server, (setup) -> queue(setup, each)))
+			.with("Queue", () -> on(server, (setup) -> queue(setup, each, ONE_BY_ONE)))
 			.with("db-scheduler", () -> on(server, (setup) -> dbScheduler(setup, each)));
-		return (server != Server.POSTGRESQL) ? scenario
-				: scenario.with("Queue, outbox to Redis", () -> on(Server.REDIS, (setup) -> queue(setup, each)));
+		return (server != Server.POSTGRESQL) ? scenario : scenario.with("Queue, outbox to Redis",
+				() -> on(Server.REDIS, (setup) -> queue(setup, each, ONE_BY_ONE)));
 	}
 
 	private static Map<String, Double> on(Server server, Scenario.Measurement<Setup> measurement) throws Exception {
@@ -73,18 +76,18 @@ final class TransactionScenarios {
 	private static Map<String, Double> plainThreads(Setup setup) {
 		try (ConfigurableApplicationContext context = application(setup, "queue.enabled=false")) {
 			Purchases purchases = context.getBean(Purchases.class);
-			return Map.of("jobs/s", purchases.transactionsPerSecond(0, (payload) -> {
+			return Map.of("jobs/s", purchases.transactionsPerSecond(0, (payloads) -> {
 			}, () -> 0));
 		}
 	}
 
 	/** Redis counts a job only once the outbox has relayed it, so that is timed too. */
-	private static Map<String, Double> queue(Setup setup, int each) {
+	private static Map<String, Double> queue(Setup setup, int each, Enqueues enqueues) {
 		try (ConfigurableApplicationContext context = application(setup, "queue.worker.enabled=false")) {
 			JobQueue<Payload> queue = context.getBean(JobQueues.class).get(QueueSubject.QUEUE, Payload.class);
 			LongSupplier stored = () -> queue.counts().getOrDefault(JobState.READY, 0L);
-			return Map.of("transactions/s",
-					context.getBean(Purchases.class).transactionsPerSecond(each, queue::enqueue, stored));
+			return Map.of("transactions/s", context.getBean(Purchases.class)
+				.transactionsPerSecond(each, (payloads) -> enqueues.make(queue, payloads), stored));
 		}
 	}
 
@@ -92,14 +95,21 @@ final class TransactionScenarios {
 		try (ConfigurableApplicationContext context = application(setup, "queue.enabled=false");
 				DbSchedulerSubject subject = DbSchedulerSubject.sharing(context.getBean(DataSource.class),
 						setup.requireDatabase())) {
-			return Map.of("transactions/s",
-					context.getBean(Purchases.class).transactionsPerSecond(each, subject::enqueue, subject::stored));
+			return Map.of("transactions/s", context.getBean(Purchases.class)
+				.transactionsPerSecond(each, (payloads) -> payloads.forEach(subject::enqueue), subject::stored));
 		}
 	}
 
 	private static ConfigurableApplicationContext application(Setup setup, String property) {
 		return QueueSubject.application(setup.properties(), List.of(Purchases.class), WITH_HIBERNATE,
 				"logging.level.dev.queuejob=error", property);
+	}
+
+	/** How a transaction enqueues its jobs. */
+	private interface Enqueues {
+
+		void make(JobQueue<Payload> queue, List<Payload> payloads);
+
 	}
 
 	/** The application's own work. */
@@ -132,8 +142,8 @@ final class TransactionScenarios {
 		}
 
 		/** Times 16 threads, until the store shows each job that they have enqueued. */
-		double transactionsPerSecond(int each, Consumer<Payload> enqueue, LongSupplier storedJobs) {
-			Runnable enqueues = () -> Payload.range(0, each).forEach(enqueue);
+		double transactionsPerSecond(int each, Consumer<List<Payload>> enqueue, LongSupplier storedJobs) {
+			Runnable enqueues = () -> enqueue.accept(Payload.range(0, each));
 			Work.warmUpWithPauses(
 					() -> Work.callsPerSecond(Subject.WORKERS, Options.seconds(7), transaction(enqueues)));
 			double rate = 0;
