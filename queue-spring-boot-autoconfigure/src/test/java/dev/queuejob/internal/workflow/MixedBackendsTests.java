@@ -221,15 +221,15 @@ class MixedBackendsTests extends BackendTest {
 							Stream.of("test.beans=" + FansOut.class.getName(), "test.hangs=true"))
 					.toArray(String[]::new)))
 			.awaitStarted();
-		awaitCount(observer.queue(name + "-child"), JobState.READY, 2000);
+		awaitCount(observer.queue(name + "-child"), JobState.READY, 4000);
 		killed.kill();
 		Queue<String> ran = new ConcurrentLinkedQueue<>();
 		node(properties).beans(FansOut.class).start();
 		node(properties).properties("test.queue=" + name + "-child")
 			.beans(new Script.Handler((payload, job) -> ran.add(payload)))
 			.start();
-		assertThat(WorkflowTest.get(observer.queue(name).result(id, Integer.class))).isEqualTo(4000);
-		assertThat(ran.stream().sorted().toList()).isEqualTo(numbers(4000).stream().sorted().toList());
+		assertThat(WorkflowTest.get(observer.queue(name).result(id, Integer.class))).isEqualTo(9000);
+		assertThat(ran.stream().sorted().toList()).isEqualTo(numbers(9000).stream().sorted().toList());
 	}
 
 	@Tag("slow")
@@ -265,8 +265,8 @@ class MixedBackendsTests extends BackendTest {
 		@QueueJob(value = "${test.queue}", keepResult = "1h")
 		int fanOut(String payload, JobSteps steps, JobContext job) {
 			JobQueue<String> children = queues.get(job.queue() + "-child", String.class);
-			return steps.awaitAll("all", numbers(4000).stream().map((number) -> {
-				Loop.pause((hangs && number.equals("2500")) ? TimeUnit.MINUTES.toNanos(5) : 0);
+			return steps.awaitAll("all", numbers(9000).stream().map((number) -> {
+				Loop.pause((hangs && number.equals("5000")) ? TimeUnit.MINUTES.toNanos(5) : 0);
 				return children.job(number);
 			})).succeeded();
 		}
