@@ -117,6 +117,10 @@ from (
   where queue = :queue and job_id in (:ids) limit 9223372036854775807 for update skip locked) free
 straight_join queue_journal j force index (primary) on j.queue = free.queue and j.job_id = free.job_id and j.name = free.name
 
+-- name: jobs-of-terms
+-- With a forced index MySQL estimates from statistics alone, and reads the whole index if few terms are in use.
+select job_id as id from queue_term use index (queue_term_lookup) where queue = :queue and term in (:terms) limit :scan
+
 -- name: delete-wakeups
 delete /*+ index(queue_wakeup primary) */ from queue_wakeup where id in (:ids)
 

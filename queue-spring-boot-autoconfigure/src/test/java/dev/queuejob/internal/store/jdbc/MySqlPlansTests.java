@@ -91,7 +91,7 @@ class MySqlPlansTests {
 		assertThat(statementsOf(() -> EveryFeature.runOn(database)))
 			.filteredOn((statement) -> statement.sample().matches("(?s)(update|delete).*|.* for update.*"))
 			.hasSizeGreaterThan(20)
-			.filteredOn((statement) -> statement.scans() > 0)
+			.filteredOn((statement) -> statement.scans() > 0 && !statement.scansOnlyFreeRows(database))
 			.isEmpty();
 	}
 
@@ -176,6 +176,12 @@ class MySqlPlansTests {
 	}
 
 	record Digest(String sample, long calls, long rowsRead, long scans, long micros) {
+
+		/** A subquery that skips locked rows may scan, if its rows are then looked up. */
+		boolean scansOnlyFreeRows(SqlBackend database) {
+			return sample.contains("skip locked) free straight_join")
+					&& explain(database).contains("Single-row index lookup on j using PRIMARY");
+		}
 
 		/** The server cuts a long sample off, and cannot explain it then. */
 		String explain(SqlBackend database) {
