@@ -111,15 +111,21 @@ delete /*+ index(queue_job primary) */ from queue_job where id in (:ids)
 
 -- name: delete-journals
 -- A delete by range would wait for an entry that the application has yet to commit. The limit keeps the subquery apart.
-delete /*+ set_var(sql_safe_updates = 0) */ j
+delete /*+ set_var(sql_safe_updates = 0) set_var(eq_range_index_dive_limit = 0) */ j
 from (
   select queue, job_id, name from queue_journal force index (primary)
   where queue = :queue and job_id in (:ids) limit 9223372036854775807 for update skip locked) free
 straight_join queue_journal j force index (primary) on j.queue = free.queue and j.job_id = free.job_id and j.name = free.name
 
 -- name: jobs-of-terms
--- With a forced index MySQL estimates from statistics alone, and reads the whole index if few terms are in use.
-select job_id as id from queue_term use index (queue_term_lookup) where queue = :queue and term in (:terms) limit :scan
+-- With a forced index or 200 values, MySQL estimates from statistics alone. It then reads the whole index if a few
+-- other values have many rows each.
+select /*+ set_var(eq_range_index_dive_limit = 0) */ job_id as id from queue_term use index (queue_term_lookup)
+where queue = :queue and term in (:terms) limit :scan
+
+-- name: wakeups-of-jobs
+select /*+ set_var(eq_range_index_dive_limit = 0) */ id from queue_wakeup use index (queue_wakeup_job)
+where queue = :queue and job_id in (:ids)
 
 -- name: delete-wakeups
 delete /*+ index(queue_wakeup primary) */ from queue_wakeup where id in (:ids)

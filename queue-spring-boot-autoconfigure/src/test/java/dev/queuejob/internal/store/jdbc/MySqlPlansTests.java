@@ -85,6 +85,31 @@ class MySqlPlansTests {
 			.allSatisfy((statement) -> assertThat(statement.rowsRead()).as(statement.sample()).isLessThan(MOST_ROWS));
 	}
 
+	/** A few jobs with many rows each skew the statistics. */
+	@Test
+	void deletingJobsDoesNotReadTheLargeJournalsOfOthers() {
+		JdbcClient jdbc = database.jdbc();
+		jdbc.sql(
+				"""
+						insert into queue_job (id, queue, state, priority, due_at, enqueued_at, finished_at, payload, may_have_entries)
+						select concat('00000000-0000-7000-8000-', lpad(n, 12, '0')), 'flow', 'dead', 0, 0, 0, %2$s, '1', true
+						from %1$s where n < 1000"""
+					.formatted(NUMBERS, NOW))
+			.update();
+		jdbc.sql("insert into queue_journal select 'flow', concat('other', n mod 4), n, '1' from %s where n < 200000"
+			.formatted(NUMBERS)).update();
+		jdbc.sql("insert into queue_wakeup select name, job_id, true, queue from queue_journal").update();
+		jdbc.sql("insert into queue_journal select queue, id, 'own', '1' from queue_job").update();
+		jdbc.sql("analyze table queue_journal, queue_wakeup").query().listOfRows();
+		assertThat(statementsOf(() -> {
+			try (TestNode node = new TestNode(database).start()) {
+				assertThat(node.store("flow").purgeDead("flow")).isEqualTo(1000);
+			}
+		})).filteredOn((statement) -> statement.sample().matches("(?s).*queue_(journal|wakeup).*"))
+			.hasSizeGreaterThan(1)
+			.allSatisfy((statement) -> assertThat(statement.rowsRead()).as(statement.sample()).isLessThan(MOST_ROWS));
+	}
+
 	/** A scan would wait for every row that an application's transaction has locked. */
 	@Test
 	void noStatementThatLocksScansASmallTable() {
