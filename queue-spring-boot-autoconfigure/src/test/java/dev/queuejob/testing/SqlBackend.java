@@ -118,6 +118,13 @@ public final class SqlBackend implements TestBackend {
 		return url + (url.startsWith("jdbc:h2") ? ";" : (url.contains("?") ? "&" : "?")) + option;
 	}
 
+	/** Returns the properties that give any MariaDB the snapshot isolation of 11.6. */
+	public String[] strictSnapshots() {
+		return url.startsWith("jdbc:mariadb:")
+				? new String[] { "spring.datasource.hikari.connection-init-sql=set innodb_snapshot_isolation = on" }
+				: new String[0];
+	}
+
 	/** Returns a data source with no pool, which is apart from every node's. */
 	public DataSource dataSource() {
 		return new DriverManagerDataSource(url, user, password);

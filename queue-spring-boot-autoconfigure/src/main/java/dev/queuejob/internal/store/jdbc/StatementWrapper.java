@@ -10,7 +10,13 @@ record StatementWrapper(String before, String after) {
 
 	static final StatementWrapper NONE = new StatementWrapper("", "");
 
+	private static final String SET_STATEMENT = "set statement ";
+
+	/** MariaDB ignores the outer of two "set statement" clauses, so they become one. */
 	String around(String statement) {
+		if (before.startsWith(SET_STATEMENT) && statement.startsWith(SET_STATEMENT)) {
+			return before.replace(" for ", ", ") + statement.substring(SET_STATEMENT.length()) + after;
+		}
 		return before + statement + after;
 	}
 

@@ -54,7 +54,9 @@ abstract class TableJournalContract extends JournalContract {
 	@Override
 	protected JobStore emptyStore() {
 		if (node == null) {
-			node = new TestNode(backend()).properties("spring.datasource.hikari.maximum-pool-size=3").start();
+			node = new TestNode(backend()).properties("spring.datasource.hikari.maximum-pool-size=3")
+				.properties(((SqlBackend) backend()).strictSnapshots())
+				.start();
 		}
 		return node.store(name);
 	}

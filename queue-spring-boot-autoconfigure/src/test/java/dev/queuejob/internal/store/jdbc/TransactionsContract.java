@@ -313,11 +313,7 @@ abstract class TransactionsContract extends BackendTest {
 
 	@Test
 	void aSnapshotOlderThanAKeyAbortsNothing() {
-		boolean mariaDb = backend().properties().get("spring.datasource.url").contains("mariadb");
-		TestNode node = node(mariaDb
-				? new String[] { "spring.datasource.hikari.connection-init-sql=set innodb_snapshot_isolation = on" }
-				: new String[0])
-			.start();
+		TestNode node = node(((SqlBackend) backend()).strictSnapshots()).start();
 		JobQueue<String> queue = node.queue(name);
 		transactions(node).executeWithoutResult((status) -> {
 			queue.counts();
